@@ -17,11 +17,11 @@ pub struct Args {
     #[arg(short = 'C', value_name = "DIR", default_value = ".", global = true, hide_default_value = true)]
     pub directory: PathBuf,
 
-    /// How results are written to stdout
-    #[arg(long, value_enum, default_value_t, global = true)]
-    pub format: Format,
+    /// How results are written to stdout [default: text]
+    #[arg(long, value_enum, global = true)]
+    pub format: Option<Format>,
 
-    /// How many modules are checked at once [default: one for each core]
+    /// How many pieces of work run at once [default: one for each core]
     #[arg(long, short, value_name = "N", global = true)]
     pub jobs: Option<NonZeroUsize>,
 
@@ -34,6 +34,18 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    /// Findings as `file:line:E: message`, for an editor
+    Quickfix,
+    /// Findings as the Language Server Protocol's diagnostics
+    Diagnostics,
+    /// Findings as SARIF 2.1.0
+    Sarif,
+    /// Findings as JUnit XML
+    Junit,
+    /// Findings as annotations of GitHub Actions
+    Github,
+    /// Findings as a summary for a pull request
+    Markdown,
     /// JSON on one line, for a stream of results.
     #[value(skip)]
     JsonLine,
@@ -61,6 +73,16 @@ pub enum Command {
     Accept(commands::accept::Args),
     /// Make `verify` fail when a function's form moves
     Lock(commands::lock::Args),
+    /// Change the code in small ways, and count how many the tests or claims notice
+    Grade(commands::grade::Args),
+    /// Flip each comparison with a limit, and name the limits that no test pins
+    Prove(commands::prove::Args),
+    /// Run the gates over the source and its tests
+    Check(commands::check::Args),
+    /// Show each gate and its mode
+    Status(commands::status::Args),
+    /// Keep the test suite as the living spec
+    Spec(commands::spec::Args),
     /// List, write or test the adapters that teach claimant a language
     #[command(subcommand)]
     Adapter(commands::adapter::Command),

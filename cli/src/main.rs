@@ -29,7 +29,7 @@ fn main() -> ExitCode {
         Ok(Conclusion::Failed) => 1,
         Ok(Conclusion::CouldNotRun) => 2,
         Err(error) => {
-            report::error::print(&error, args.format);
+            report::error::print(&error, args.format.unwrap_or_default());
             2
         }
     })

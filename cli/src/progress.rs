@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use claimant_claims::check::Progress;
+use claimant_workspace::progress::Progress;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::report::style::printable;
@@ -19,15 +19,15 @@ impl Default for Bar {
 }
 
 impl Progress for Bar {
-    fn planned(&self, claims: usize) {
-        if claims > 0 && !self.0.is_hidden() {
-            self.0.inc_length(claims as u64);
+    fn planned(&self, pieces: usize) {
+        if pieces > 0 && !self.0.is_hidden() {
+            self.0.inc_length(pieces as u64);
             self.0.enable_steady_tick(Duration::from_millis(80));
         }
     }
 
-    fn started(&self, key: &str, claim: &str) {
-        self.0.set_message(printable(&format!("{key}::{claim}")));
+    fn started(&self, subject: &str, piece: &str) {
+        self.0.set_message(printable(&format!("{subject}::{piece}")));
     }
 
     fn finished(&self) {

@@ -43,11 +43,11 @@ impl Verifies {
             checked = edited?;
         }
         require(checked.verdict.as_str() == self.verdict, || {
-            let reason = checked.finding.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+            let reason = checked.ruling.reason.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
             format!("expected {}, got {}{reason}", self.verdict, checked.verdict)
         })?;
         let Some(expected) = &self.counterexample else { return Ok(()) };
-        let witness = checked.finding.witness.unwrap_or_default();
+        let witness = checked.ruling.witness.unwrap_or_default();
         let found: Vec<_> = witness.values.iter().map(|(_, value)| value.bare().clone()).collect();
         require(found == *expected, || {
             format!("expected it to fail at {}, got {}", spelt(expected), spelt(&found))

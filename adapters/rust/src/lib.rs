@@ -1,7 +1,11 @@
 //! What claimant knows of Rust.
 
+mod cases;
+mod conduct;
 mod manifest;
 mod model;
+mod mutate;
+mod pin;
 mod runtime;
 mod syntax;
 

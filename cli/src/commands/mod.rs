@@ -2,12 +2,17 @@
 
 pub mod accept;
 pub mod adapter;
+pub mod check;
 pub mod coverage;
 pub mod diff;
 pub mod equiv;
+pub mod grade;
 pub mod init;
 pub mod lock;
+pub mod prove;
 pub mod show;
+pub mod spec;
+pub mod status;
 pub mod suggest;
 mod terms;
 pub mod try_claim;
@@ -29,6 +34,8 @@ pub struct Context<'a> {
     pub workspace: Workspace,
     pub adapters: &'a Adapters,
     pub format: Format,
+    /// False if `format` is only the default.
+    pub format_is_chosen: bool,
 }
 
 impl<'a> Context<'a> {
@@ -36,14 +43,15 @@ impl<'a> Context<'a> {
         Ok(Self {
             workspace: Workspace::open(&args.directory, &adapters.conventions())?,
             adapters,
-            format: args.format,
+            format: args.format.unwrap_or_default(),
+            format_is_chosen: args.format.is_some(),
         })
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Conclusion> {
     match &args.command {
-        Command::Adapter(adapter) => adapter.run(&args.directory, args.format),
+        Command::Adapter(adapter) => adapter.run(&args.directory, args.format.unwrap_or_default()),
         // A watch opens the workspace for each run, and outlives one that does not open.
         Command::Verify(verify) if verify.watch => watch::run(args, verify),
         _ => with_adapters(args, |adapters| run_in_workspace(args, adapters)),
@@ -76,6 +84,11 @@ fn run_in_workspace(args: &Args, adapters: &Adapters) -> anyhow::Result<Conclusi
         Command::Diff(diff) => diff.run(&context),
         Command::Accept(accept) => accept.run(&context),
         Command::Lock(lock) => lock.run(&context),
+        Command::Grade(grade) => grade.run(&context),
+        Command::Prove(prove) => prove.run(&context),
+        Command::Check(check) => check.run(&context),
+        Command::Status(status) => status.run(&context),
+        Command::Spec(spec) => spec.run(&context),
         Command::Adapter(_) | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
     }
 }

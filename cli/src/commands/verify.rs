@@ -1,10 +1,10 @@
 //! `claimant verify`.
 
-use claimant_claims::select::Shard;
 use claimant_claims::trial::Effort;
 use claimant_claims::verify::{Options, verify};
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::config::MAX_TRIALS;
+use claimant_workspace::shard::Shard;
 
 use super::Context;
 use crate::progress::Bar;

@@ -14,7 +14,10 @@ use crate::report::style::{DIM, paint};
 
 /// Goes on until it is interrupted, or the files cannot be watched.
 pub fn run(args: &Args, verify: &verify::Args) -> anyhow::Result<Conclusion> {
-    let format = if args.format == Format::Json { Format::JsonLine } else { args.format };
+    let format = match args.format.unwrap_or_default() {
+        Format::Json => Format::JsonLine,
+        other => other,
+    };
     let mut verify = verify.clone();
     loop {
         let conventions = Registry::load(&args.directory, Answers::Cached)

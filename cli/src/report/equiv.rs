@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use claimant_claims::check::equiv::{Agreement, Compared, Conduct, Crossed, Implementation, LABELS, Source};
-use claimant_claims::check::{Finding, summary};
+use claimant_claims::check::{Ruling, summary};
 use claimant_claims::verdict::Verdict;
 use claimant_contract::Failure;
 use claimant_grammar::repr;
@@ -51,29 +51,29 @@ pub fn text(compared: &Compared, premise: Option<&str>) -> String {
     if !agreement.left_out.is_empty() {
         row(&mut out, "left out", &agreement.left_out.join(", "));
     }
-    let (mark, style) = look(&agreement.finding.verdict);
+    let (mark, style) = look(&agreement.ruling.verdict);
     let _ = writeln!(out, "\n{}", paint(style, format!("{mark} {}", headline(agreement))));
-    account(&mut out, &agreement.finding, agreement.conduct.as_ref());
+    account(&mut out, &agreement.ruling, agreement.conduct.as_ref());
     if !claims.is_empty() {
         table(&mut out, claims);
     }
     out + &totals(compared)
 }
 
-fn headline(Agreement { finding, raised, .. }: &Agreement) -> String {
-    if finding.verdict.is_supported() {
+fn headline(Agreement { ruling, raised, .. }: &Agreement) -> String {
+    if ruling.verdict.is_supported() {
         let raised_too =
             if *raised > 0 { format!(", of which both rejected {raised}") } else { String::new() };
-        format!("no difference in {}{raised_too}", counted(finding.n + raised, "input"))
-    } else if finding.verdict == Verdict::FALSIFIED {
+        format!("no difference in {}{raised_too}", counted(ruling.n + raised, "input"))
+    } else if ruling.verdict == Verdict::FALSIFIED {
         "they differ".into()
     } else {
-        finding.verdict.to_string()
+        ruling.verdict.to_string()
     }
 }
 
-fn account(out: &mut String, finding: &Finding, conduct: Option<&[Conduct; 2]>) {
-    finding.witness.iter().for_each(|witness| row(out, "input", &input_line(witness)));
+fn account(out: &mut String, ruling: &Ruling, conduct: Option<&[Conduct; 2]>) {
+    ruling.witness.iter().for_each(|witness| row(out, "input", &input_line(witness)));
     for (label, Conduct { outcome, left }) in LABELS.into_iter().zip(conduct.into_iter().flatten()) {
         let did = match outcome {
             Ok(value) => format!("returned {}", abridged(&repr(value))),
@@ -84,14 +84,14 @@ fn account(out: &mut String, finding: &Finding, conduct: Option<&[Conduct; 2]>) 
             left.as_ref().map(|(name, state)| format!(", and left {name} = {}", abridged(&repr(state))));
         row(out, label, &(did + &left.unwrap_or_default()));
     }
-    finding.reason.iter().for_each(|reason| row(out, "why", reason));
-    finding.advice.iter().for_each(|advice| row(out, "help", advice));
+    ruling.reason.iter().for_each(|reason| row(out, "why", reason));
+    ruling.advice.iter().for_each(|advice| row(out, "help", advice));
 }
 
 fn cause(failure: &Failure) -> String {
     match failure {
         Failure::Unbuilt(raised) => format!("building an argument raised {}", summary(raised)),
-        _ => Finding::of_failure(failure).reason.unwrap_or_default(),
+        _ => Ruling::of_failure(failure).reason.unwrap_or_default(),
     }
 }
 
@@ -99,10 +99,10 @@ fn table(out: &mut String, claims: &[Crossed]) {
     let title = |crossed: &Crossed| printable(&format!("{}::{}", LABELS[crossed.home], crossed.claim.name));
     let width =
         claims.iter().map(|crossed| title(crossed).chars().count()).max().unwrap_or(0).max("claim".len());
-    let column = claims.iter().map(|crossed| crossed.findings[0].verdict.as_str().len()).max().unwrap_or(0);
+    let column = claims.iter().map(|crossed| crossed.rulings[0].verdict.as_str().len()).max().unwrap_or(0);
     let _ = writeln!(out, "\n{}", paint(DIM, format!("  {:width$}  {:column$}  on B", "claim", "on A")));
     for crossed in claims {
-        let [ours, theirs] = crossed.findings.each_ref().map(|finding| &finding.verdict);
+        let [ours, theirs] = crossed.rulings.each_ref().map(|ruling| &ruling.verdict);
         let (mark, style) = if crossed.is_one_sided() {
             look(&Verdict::FALSIFIED)
         } else if ours.is_supported() {
@@ -114,7 +114,7 @@ fn table(out: &mut String, claims: &[Crossed]) {
         let _ = writeln!(out, "{} {:width$}  {ours}  {theirs}", paint(style, mark), title(crossed));
     }
     for crossed in claims {
-        let Some(side) = crossed.findings.iter().position(|finding| !finding.verdict.is_supported()) else {
+        let Some(side) = crossed.rulings.iter().position(|ruling| !ruling.verdict.is_supported()) else {
             continue;
         };
         let on = if crossed.is_one_sided() {
@@ -126,11 +126,11 @@ fn table(out: &mut String, claims: &[Crossed]) {
         if crossed.claim.terms.is_portable() {
             row(out, "claim", &abridged(&crossed.claim.terms.statement));
         }
-        let finding = &crossed.findings[side];
-        for (part, value) in finding.diagnosis.sides.iter().filter(|(part, _)| part.contains('(')) {
+        let ruling = &crossed.rulings[side];
+        for (part, value) in ruling.diagnosis.sides.iter().filter(|(part, _)| part.contains('(')) {
             row(out, &format!("on {}", LABELS[side]), &format!("{part} = {}", abridged(&repr(value))));
         }
-        account(out, finding, None);
+        account(out, ruling, None);
     }
 }
 
@@ -222,17 +222,17 @@ struct Claim<'a> {
     one_sided: bool,
 }
 
-fn found(finding: &Finding) -> Found<'_> {
+fn found(ruling: &Ruling) -> Found<'_> {
     let witness = |refutes| {
-        finding.witness.as_ref().filter(|_| (finding.verdict == Verdict::FALSIFIED) == refutes).map(Input)
+        ruling.witness.as_ref().filter(|_| (ruling.verdict == Verdict::FALSIFIED) == refutes).map(Input)
     };
     Found {
-        verdict: &finding.verdict,
-        n: finding.n,
+        verdict: &ruling.verdict,
+        n: ruling.n,
         counterexample: witness(true),
         input: witness(false),
-        reason: finding.reason.as_deref(),
-        advice: finding.advice.as_deref(),
+        reason: ruling.reason.as_deref(),
+        advice: ruling.advice.as_deref(),
     }
 }
 
@@ -261,14 +261,14 @@ pub fn json(compared: &Compared) -> Json<'_> {
         name: &crossed.claim.name,
         of: LABELS[crossed.home].to_lowercase(),
         statement: &crossed.claim.terms.statement,
-        a: found(&crossed.findings[0]),
-        b: found(&crossed.findings[1]),
+        a: found(&crossed.rulings[0]),
+        b: found(&crossed.rulings[1]),
         one_sided: crossed.is_one_sided(),
     });
     Json {
         a,
         b,
-        found: Found { n: agreement.finding.n + agreement.raised, ..found(&agreement.finding) },
+        found: Found { n: agreement.ruling.n + agreement.raised, ..found(&agreement.ruling) },
         both_raised: agreement.raised,
         domains: domains.collect(),
         left_out: &agreement.left_out,

@@ -24,8 +24,8 @@ pub fn input_line(witness: &Witness) -> String {
 }
 
 pub fn render(workspace: &Workspace, checked: &Checked) -> String {
-    let (finding, (mark, style)) = (&checked.finding, look(&checked.verdict));
-    let diagnosis = &finding.diagnosis;
+    let (ruling, (mark, style)) = (&checked.ruling, look(&checked.verdict));
+    let diagnosis = &ruling.diagnosis;
     let title = paint(BOLD, format!("{}::{}", checked.key, checked.claim.name));
     let mut out =
         format!("{} {title}\n{}\n", paint(style, format!("{mark} {}", checked.verdict)), statement(checked));
@@ -36,12 +36,12 @@ pub fn render(workspace: &Workspace, checked: &Checked) -> String {
         }
     };
     section("given", checked.claim.terms.premise.iter().cloned().collect());
-    section("input", finding.witness.iter().filter(|it| !it.values.is_empty()).map(input_line).collect());
+    section("input", ruling.witness.iter().filter(|it| !it.values.is_empty()).map(input_line).collect());
     let is_input =
-        |text: &String| finding.witness.iter().flat_map(|it| &it.values).any(|(name, _)| name == text);
+        |text: &String| ruling.witness.iter().flat_map(|it| &it.values).any(|(name, _)| name == text);
     let sides = diagnosis.sides.iter().filter(|(text, _)| !is_input(text));
     section("values", sides.map(|(text, value)| format!("{text} = {}", abridged(&repr(value)))).collect());
-    section("why", finding.reason.iter().filter(|_| !is_plainly_false(checked)).cloned().collect());
+    section("why", ruling.reason.iter().filter(|_| !is_plainly_false(checked)).cloned().collect());
     section(
         "traceback",
         diagnosis.raised.iter().flat_map(|raised| traceback(workspace, &raised.frames)).collect(),
@@ -49,25 +49,21 @@ pub fn render(workspace: &Workspace, checked: &Checked) -> String {
     let output: Vec<_> = diagnosis.output.lines().map(abridged).collect();
     section("printed", output[output.len().saturating_sub(MAX_OUTPUT_LINES)..].to_vec());
     section("history", history(checked));
-    section("help", finding.advice.iter().cloned().collect());
-    section("replay", checked.replay.iter().filter(|_| finding.witness.is_some()).cloned().collect());
+    section("help", ruling.advice.iter().cloned().collect());
+    section("replay", checked.replay.iter().filter(|_| ruling.witness.is_some()).cloned().collect());
     out
 }
 
 fn is_plainly_false(checked: &Checked) -> bool {
-    checked.finding.reason.as_deref() == Some(claimant_claims::check::STATEMENT_IS_FALSE)
+    checked.ruling.reason.as_deref() == Some(claimant_claims::check::STATEMENT_IS_FALSE)
 }
 
 /// The statement under its file and line, with the part that is to blame underlined.
 fn statement(checked: &Checked) -> String {
     let terms = &checked.claim.terms;
     let text = terms.fill(&terms.statement);
-    let span = checked
-        .finding
-        .diagnosis
-        .span
-        .clone()
-        .filter(|span| text.get(span.clone()).is_some() && span.end > 0);
+    let span =
+        checked.ruling.diagnosis.span.clone().filter(|span| text.get(span.clone()).is_some() && span.end > 0);
     let place = if checked.claim.place.file.is_empty() {
         String::new()
     } else {
@@ -96,7 +92,7 @@ fn history(checked: &Checked) -> Vec<String> {
     let mut lines = Vec::new();
     if checked.verdict == Verdict::INVALIDATED {
         let lost = checked.lost.as_deref().unwrap_or("supported");
-        lines.push(format!("it was `{lost}`, and is now `{}`", checked.finding.verdict));
+        lines.push(format!("it was `{lost}`, and is now `{}`", checked.ruling.verdict));
     } else if checked.always_fails && checked.verdict != Verdict::ENVIRONMENT {
         lines.push("its record is left as it was, and this fails even with --lenient".into());
     } else if checked.verdict == Verdict::ACCEPTED_GAP {

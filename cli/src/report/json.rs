@@ -81,11 +81,11 @@ pub fn claims(report: &Report, lenient: bool) -> Claims<'_> {
 }
 
 pub fn claim(checked: &Checked) -> Claim<'_> {
-    let finding = &checked.finding;
+    let ruling = &checked.ruling;
     let witness = |refutes: bool| {
-        finding.witness.as_ref().filter(|_| (finding.verdict == Verdict::FALSIFIED) == refutes).map(Input)
+        ruling.witness.as_ref().filter(|_| (ruling.verdict == Verdict::FALSIFIED) == refutes).map(Input)
     };
-    let reason = finding.reason.as_ref().map(|reason| match witness(false) {
+    let reason = ruling.reason.as_ref().map(|reason| match witness(false) {
         Some(Input(input)) => format!("{reason} (at {})", super::failure::input_line(input)),
         None => reason.clone(),
     });
@@ -96,16 +96,16 @@ pub fn claim(checked: &Checked) -> Claim<'_> {
         statement: &checked.claim.terms.statement,
         verdict: &checked.verdict,
         stance: checked.verdict.stance(),
-        route: finding.route.as_deref().filter(|_| finding.verdict.is_adjudicated()),
-        n: finding.n,
+        route: ruling.route.as_deref().filter(|_| ruling.verdict.is_adjudicated()),
+        n: ruling.n,
         counterexample: witness(true),
         input: witness(false),
         reason,
-        advice: finding.advice.as_deref(),
+        advice: ruling.advice.as_deref(),
         previous_verdict: checked.lost.as_deref(),
-        condition: finding.condition.as_deref(),
-        unproven: finding.unproven.as_deref(),
-        unreached: &finding.unreached,
+        condition: ruling.condition.as_deref(),
+        unproven: ruling.unproven.as_deref(),
+        unreached: &ruling.unreached,
         rerun: checked.rerun,
         file: &checked.claim.place.file,
         line: checked.claim.place.line,

@@ -3,24 +3,28 @@
 pub mod adapter;
 pub mod badge;
 pub mod brief;
+pub mod check;
 pub mod coverage;
 pub mod diff;
 pub mod equiv;
 pub mod error;
 pub mod failure;
+pub mod grade;
 pub mod init;
 pub mod json;
 pub mod profile;
 mod reach;
+pub mod spec;
 pub mod style;
 pub mod suggest;
 mod text;
-mod wording;
+pub mod wording;
 
 use std::io::{ErrorKind, Write};
 
 use claimant_claims::report::Report;
 use claimant_workspace::conclusion::Conclusion;
+use claimant_workspace::finding::Findings;
 
 use crate::args::Format;
 use crate::commands::Context;
@@ -31,15 +35,29 @@ pub fn print<J: serde::Serialize>(
     text: impl FnOnce() -> String,
     json: impl FnOnce() -> J,
 ) -> anyhow::Result<()> {
-    let output = match format {
-        Format::Text => text(),
-        Format::Json => serde_json::to_string_pretty(&json())? + "\n",
-        Format::JsonLine => serde_json::to_string(&json())? + "\n",
-    };
-    let written = match format {
-        Format::Text => anstream::stdout().lock().write_all(output.as_bytes()),
-        Format::Json | Format::JsonLine => std::io::stdout().lock().write_all(output.as_bytes()),
-    };
+    match format {
+        Format::Json => write(&(serde_json::to_string_pretty(&json())? + "\n")),
+        Format::JsonLine => write(&(serde_json::to_string(&json())? + "\n")),
+        _ => quietly(anstream::stdout().lock().write_all(text().as_bytes())),
+    }
+}
+
+/// The same for a result that has findings, and so can be asked for in any format.
+pub fn with_findings<J: serde::Serialize>(
+    context: &Context<'_>,
+    text: impl FnOnce() -> String,
+    json: impl FnOnce() -> J,
+    _findings: impl FnOnce() -> Vec<Findings>,
+) -> anyhow::Result<()> {
+    print(context.format, text, json)
+}
+
+/// Writes to stdout, byte for byte.
+pub fn write(output: &str) -> anyhow::Result<()> {
+    quietly(std::io::stdout().lock().write_all(output.as_bytes()))
+}
+
+fn quietly(written: std::io::Result<()>) -> anyhow::Result<()> {
     match written {
         // The reader has seen enough, and the exit code still tells the result.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),

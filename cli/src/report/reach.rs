@@ -21,8 +21,8 @@ pub fn unreached(lines: &[u32]) -> String {
 /// For a run too long to list: a note for each function with lines that none of its claims reached.
 pub fn notes(report: &Report) -> String {
     let shared = |claims: &[Checked]| {
-        let mut lines = claims[0].finding.unreached.clone();
-        lines.retain(|line| claims.iter().all(|checked| checked.finding.unreached.contains(line)));
+        let mut lines = claims[0].ruling.unreached.clone();
+        lines.retain(|line| claims.iter().all(|checked| checked.ruling.unreached.contains(line)));
         (!lines.is_empty()).then(|| format!("{}: {}", printable(&claims[0].key), unreached(&lines)))
     };
     let functions =

@@ -55,9 +55,9 @@ fn function(tried: &Tried) -> String {
             let _ = writeln!(lines, "    {:width$}  {}", "", paint(DIM, condition));
         }
     }
-    for finding in with(Outcome::Limit).map(|checked| &checked.finding) {
-        let input = finding.witness.as_ref().map(failure::input_line).unwrap_or_default();
-        let reason = abridged(finding.reason.as_deref().unwrap_or_default()).replace('\n', " ");
+    for ruling in with(Outcome::Limit).map(|checked| &checked.ruling) {
+        let input = ruling.witness.as_ref().map(failure::input_line).unwrap_or_default();
+        let reason = abridged(ruling.reason.as_deref().unwrap_or_default()).replace('\n', " ");
         let _ = writeln!(
             lines,
             "  {} limit of its domain: at {}, {}",
@@ -87,13 +87,13 @@ fn conditions(terms: &Terms) -> Vec<String> {
 
 fn untried(all: &[Untried]) -> String {
     let (untyped, others): (Vec<_>, Vec<_>) =
-        all.iter().partition(|it| it.finding.verdict == Verdict::BAD_DOMAIN);
+        all.iter().partition(|it| it.ruling.verdict == Verdict::BAD_DOMAIN);
     let mut out = String::new();
     for (heading, group) in [("Not tried: types or a domain are needed", untyped), ("Not tried", others)] {
         let Some(first) = group.first() else { continue };
         let _ = writeln!(out, "{}", paint(BOLD, heading));
-        for Untried { project, key, finding } in group.iter().take(MAX_NAMED) {
-            let reason = printable(finding.reason.as_deref().unwrap_or_default());
+        for Untried { project, key, ruling } in group.iter().take(MAX_NAMED) {
+            let reason = printable(ruling.reason.as_deref().unwrap_or_default());
             let _ = writeln!(out, "  {} {}: {reason}", paint(DOUBTFUL, "-"), title(project, key));
         }
         if group.len() > MAX_NAMED {
@@ -101,7 +101,7 @@ fn untried(all: &[Untried]) -> String {
         }
         // The advice on an effect is about a claim's field, and there is no claim yet.
         if let Some(advice) =
-            first.finding.advice.as_ref().filter(|_| first.finding.verdict != Verdict::EFFECTS)
+            first.ruling.advice.as_ref().filter(|_| first.ruling.verdict != Verdict::EFFECTS)
         {
             let _ = writeln!(out, "  help: {}", printable(advice));
         }
@@ -180,7 +180,7 @@ pub fn json(suggestions: &Suggestions) -> Listing<'_> {
         Entry { claim: claims_json::claim(checked), family: family.name(), domain, premise, tolerance }
     }
     let with = |outcome| suggestions.with(outcome).map(entry).collect();
-    let untried = |Untried { project, key, finding }: &Untried| json!({"key": key, "project": project, "verdict": finding.verdict, "reason": finding.reason, "advice": finding.advice});
+    let untried = |Untried { project, key, ruling }: &Untried| json!({"key": key, "project": project, "verdict": ruling.verdict, "reason": ruling.reason, "advice": ruling.advice});
     Listing {
         suggestions: with(Outcome::Survived),
         crashes: with(Outcome::Crash),

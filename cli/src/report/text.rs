@@ -23,7 +23,7 @@ pub fn render(workspace: &Workspace, report: &Report, lenient: bool) -> String {
     for checked in report.claims.iter().filter(|checked| !checked.verdict.is_supported()) {
         // A missing interpreter or a broken module is one fault, however many claims it stops.
         let is_shared = [Verdict::ENVIRONMENT, Verdict::BAD_IMPORT].contains(&checked.verdict);
-        if !is_shared || explained.insert((&checked.project, &checked.finding.reason)) {
+        if !is_shared || explained.insert((&checked.project, &checked.ruling.reason)) {
             let _ = writeln!(out, "{}", failure::render(workspace, checked));
         }
     }
@@ -34,17 +34,17 @@ pub fn render(workspace: &Workspace, report: &Report, lenient: bool) -> String {
         let _ = writeln!(out, "{label} {place}{}", printable(&notice.message));
     }
     let is_embedded = |checked: &Checked| {
-        let finding = &checked.finding;
+        let ruling = &checked.ruling;
         let have_engines =
             [claimant_python::PythonRuntime.language(), claimant_typescript::NodeRuntime.language()];
-        finding.route.as_ref().is_some_and(|route| route.ends_with(EMBEDDED_ENGINE))
-            && finding.subject.as_ref().is_none_or(|subject| have_engines.contains(&&*subject.language))
+        ruling.route.as_ref().is_some_and(|route| route.ends_with(EMBEDDED_ENGINE))
+            && ruling.subject.as_ref().is_none_or(|subject| have_engines.contains(&&*subject.language))
     };
     if workspace.config.engines.is_empty() && report.claims.iter().any(is_embedded) {
         let note = "the embedded proptest drew inputs where the project has no Hypothesis or fast-check";
         let _ = writeln!(out, "{} {note}", paint(DOUBTFUL, "note:"));
     }
-    let liftable = report.claims.iter().filter(|checked| checked.finding.lacks_solver).count();
+    let liftable = report.claims.iter().filter(|checked| checked.ruling.lacks_solver).count();
     if liftable > 0 {
         let claims = counted(liftable, "more claim");
         let note = format!(
@@ -71,8 +71,8 @@ fn list(report: &Report) -> String {
         }
         for checked in claims {
             let (mark, style) = look(&checked.verdict);
-            let inputs = counted(checked.finding.n, "input");
-            let evidence = match checked.finding.route.as_deref() {
+            let inputs = counted(checked.ruling.n, "input");
+            let evidence = match checked.ruling.route.as_deref() {
                 _ if !checked.verdict.is_supported() => String::new(),
                 Some("derive:smt") if checked.verdict == Verdict::PROVEN => " by z3".into(),
                 _ if checked.verdict == Verdict::PROVEN => format!(" on its whole domain, {inputs}"),
@@ -81,9 +81,9 @@ fn list(report: &Report) -> String {
             let source = if checked.declared { "" } else { ", from its record" };
             let (verdict, detail) = (paint(style, &checked.verdict), paint(DIM, evidence + source));
             let _ = writeln!(out, "  {} {:width$}  {verdict}{detail}", paint(style, mark), title(checked));
-            if !checked.finding.unreached.is_empty() {
+            if !checked.ruling.unreached.is_empty() {
                 let _ =
-                    writeln!(out, "      {}", paint(DOUBTFUL, reach::unreached(&checked.finding.unreached)));
+                    writeln!(out, "      {}", paint(DOUBTFUL, reach::unreached(&checked.ruling.unreached)));
             }
         }
         out.push('\n');
@@ -107,7 +107,7 @@ fn totals(workspace: &Workspace, report: &Report, lenient: bool) -> String {
     };
     let supported = report.claims.iter().filter(|checked| checked.verdict.is_supported()).count();
     let reused =
-        report.claims.iter().filter(|checked| !checked.rerun && checked.finding.route.is_some()).count();
+        report.claims.iter().filter(|checked| !checked.rerun && checked.ruling.route.is_some()).count();
     let reused = if reused > 0 { format!("{reused} unchanged, ") } else { String::new() };
     let seconds = workspace.opened.elapsed().unwrap_or_default().as_secs_f64();
     let counts = if counts.is_empty() { String::new() } else { format!(": {}", counts.join(", ")) };

@@ -195,7 +195,7 @@ fn neither_an_edited_record_nor_a_damaged_cache_passes_anything() {
     let repo = two_modules();
     repo.replace(".claimant/records/b.same.yaml", "verdict: falsified", "verdict: holds");
     assert_eq!(repo.verify().exits(1).claim("b")["stance"], "refuted");
-    let cache = repo.root.join(".claimant/cache/findings");
+    let cache = repo.root.join(".claimant/cache/rulings");
     let forged = String::from_utf8_lossy(&std::fs::read(&cache).unwrap()).replace("falsified", "holds");
     std::fs::write(cache, forged).unwrap();
     assert_eq!(repo.verify().exits(1).claim("b")["rerun"], true);

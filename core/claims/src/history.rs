@@ -4,7 +4,7 @@ use claimant_workspace::git::Git;
 use claimant_workspace::problem::Problem;
 
 use crate::catalog::{Catalog, Function};
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::claim::{Claim, Difference};
 use crate::record::{Row, parse_file};
 
@@ -35,17 +35,17 @@ pub fn continued_row(
     }
 }
 
-/// Refuses a finding that was reached by leaving out inputs that the claim once covered.
+/// Refuses a ruling that was reached by leaving out inputs that the claim once covered.
 pub fn refuse_narrowing(
     catalog: &Catalog<'_>,
     function: &Function,
     claim: &Claim,
     row: &Row,
-    finding: &Finding,
+    ruling: &Ruling,
 ) -> Result<(), Problem> {
     let lost_pin =
-        row.code().is_some() && finding.pins_outside.is_some_and(|outside| outside > row.pins_outside());
-    let why = match &finding.narrowed {
+        row.code().is_some() && ruling.pins_outside.is_some_and(|outside| outside > row.pins_outside());
+    let why = match &ruling.narrowed {
         Some(how) => format!("its domain has narrowed: {how}"),
         None if lost_pin && !is_draft(catalog, function, row) => {
             "a changed type leaves one of its counterexamples outside its domain".into()

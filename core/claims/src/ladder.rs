@@ -76,8 +76,8 @@ mod tests {
 
     /// The ladder has so few inputs that each property is checked on all of them.
     fn for_every_step(check: impl Fn(&Past, &Verdict, bool, &Step)) {
-        let findings = VERDICTS.map(Verdict::from).into_iter();
-        for found in findings.filter(|found| ![Verdict::INVALIDATED, Verdict::ACCEPTED_GAP].contains(found)) {
+        let rulings = VERDICTS.map(Verdict::from).into_iter();
+        for found in rulings.filter(|found| ![Verdict::INVALIDATED, Verdict::ACCEPTED_GAP].contains(found)) {
             for (was, flags) in VERDICTS.iter().flat_map(|was| (0..16).map(move |flags| (*was, flags))) {
                 let flag = |bit: u8| flags >> bit & 1 == 1;
                 let past = Past {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use claimant_workspace::problem::{Problem, did_you_mean};
 
 use crate::catalog::{Catalog, Function};
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::claim::{Claim, Dependency};
 use crate::verdict::{Stance, Verdict};
 
@@ -136,9 +136,9 @@ pub fn in_order<'a>(
     Ok(order)
 }
 
-/// Lowers the finding to what its prerequisites allow. `verdicts` holds theirs.
+/// Lowers the ruling to what its prerequisites allow. `verdicts` holds theirs.
 pub fn cap(
-    finding: &mut Finding,
+    ruling: &mut Ruling,
     prerequisites: &[Prerequisite<'_>],
     verdicts: &BTreeMap<ClaimId<'_>, Verdict>,
 ) {
@@ -152,21 +152,21 @@ pub fn cap(
                     && needed.is_supported()
                     && verdict.strength() >= needed.strength();
                 // A witness stands unless the claim's own footing is refuted.
-                if !finding.verdict.is_supported() && verdict.stance() != Stance::Refuted {
+                if !ruling.verdict.is_supported() && verdict.stance() != Stance::Refuted {
                     continue;
                 }
                 let why = format!("it depends on {name}, which is `{verdict}` and must be `{needed}`");
                 (name, if is_met { verdict.clone() } else { Verdict::UNKNOWN }, why)
             }
         };
-        let is_lower = ceiling.strength() < finding.verdict.strength()
-            || (!ceiling.is_supported() && finding.verdict.is_adjudicated());
+        let is_lower = ceiling.strength() < ruling.verdict.strength()
+            || (!ceiling.is_supported() && ruling.verdict.is_adjudicated());
         if is_lower {
-            finding.reason = (!ceiling.is_supported()).then_some(why);
+            ruling.reason = (!ceiling.is_supported()).then_some(why);
             if !ceiling.is_supported() {
-                (finding.witness, finding.advice, finding.diagnosis) = (None, None, Default::default());
+                (ruling.witness, ruling.advice, ruling.diagnosis) = (None, None, Default::default());
             }
-            (finding.verdict, finding.capped_by) = (ceiling, Some(name));
+            (ruling.verdict, ruling.capped_by) = (ceiling, Some(name));
         }
     }
 }

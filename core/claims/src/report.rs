@@ -4,7 +4,7 @@ use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::problem::Place;
 
 use crate::catalog::{Catalog, Function};
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::claim::Claim;
 use crate::verdict::Verdict;
 
@@ -21,7 +21,7 @@ pub struct Checked {
     /// Where the ladder puts it, which takes its record into account.
     pub verdict: Verdict,
     /// What this run found.
-    pub finding: Finding,
+    pub ruling: Ruling,
     /// The verdict that an invalidated claim had.
     pub lost: Option<String>,
     pub rerun: bool,
@@ -41,13 +41,13 @@ pub struct Notice {
 
 impl Checked {
     /// A claim that has just been checked, and has no history.
-    pub fn unrecorded(catalog: &Catalog<'_>, function: &Function, claim: Claim, finding: Finding) -> Self {
+    pub fn unrecorded(catalog: &Catalog<'_>, function: &Function, claim: Claim, ruling: Ruling) -> Self {
         Self {
             project: catalog.project.name.clone(),
             key: function.key.clone(),
             claim,
-            verdict: finding.verdict.clone(),
-            finding,
+            verdict: ruling.verdict.clone(),
+            ruling,
             lost: None,
             rerun: true,
             always_fails: false,

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use anyhow::Context;
 use claimant_workspace::git::Git;
 use claimant_workspace::problem::{Problem, did_you_mean};
 use claimant_workspace::project::Workspace;
+use claimant_workspace::shard::Shard;
 
 use crate::catalog::{Catalog, Function};
 use crate::claim::Claim;
@@ -153,49 +153,17 @@ pub fn keep_changed_since(
     Ok(())
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Shard {
-    /// From 1.
-    index: usize,
-    count: usize,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        parts
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("write it as I/N, with I from 1 to N")
+/// Keeps the shard's share. A module's claims stay together, since they run in one process.
+pub fn keep_share(shard: Shard, chosen: &mut [Chosen<'_>]) {
+    let module = |function: &Function| {
+        function.located().map_or_else(|| function.key.clone(), |located| located.file.clone())
+    };
+    let mut sizes: BTreeMap<_, usize> = BTreeMap::new();
+    for (project, claims) in chosen.iter().enumerate() {
+        claims.iter().for_each(|(function, _)| *sizes.entry((project, module(function))).or_default() += 1);
     }
-}
-
-impl Shard {
-    /// Keeps this shard's share. A module's claims stay together, since they run in one process.
-    pub fn keep_share(self, chosen: &mut [Chosen<'_>]) {
-        let module = |function: &Function| {
-            function.located().map_or_else(|| function.key.clone(), |located| located.file.clone())
-        };
-        let mut sizes: BTreeMap<_, usize> = BTreeMap::new();
-        for (project, claims) in chosen.iter().enumerate() {
-            claims
-                .iter()
-                .for_each(|(function, _)| *sizes.entry((project, module(function))).or_default() += 1);
-        }
-        let mut modules: Vec<_> = sizes.into_iter().collect();
-        modules.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
-        let mut loads = vec![0; self.count.min(modules.len())];
-        let mut ours = BTreeSet::new();
-        for (module, size) in modules {
-            let lightest = (0..loads.len()).min_by_key(|&shard| loads[shard]).unwrap_or(0);
-            loads[lightest] += size;
-            ours.extend((lightest + 1 == self.index).then_some(module));
-        }
-        for (project, claims) in chosen.iter_mut().enumerate() {
-            claims.retain(|(function, _)| ours.contains(&(project, module(function))));
-        }
+    let ours = shard.share(sizes);
+    for (project, claims) in chosen.iter_mut().enumerate() {
+        claims.retain(|(function, _)| ours.contains(&(project, module(function))));
     }
 }

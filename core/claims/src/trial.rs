@@ -2,10 +2,11 @@
 
 use claimant_workspace::config::Config;
 use claimant_workspace::problem::{Place, Problem};
+use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 
 use crate::catalog::{Catalog, Function};
-use crate::check::{Answer, Checker, Progress, Reuse, Task};
+use crate::check::{Answer, Checker, Reuse, Task};
 use crate::claim::Claim;
 use crate::keys::Target;
 use crate::report::Checked;
@@ -55,7 +56,7 @@ pub fn find_function<'c, 'w>(
     )
 }
 
-/// What each claim's verdict would be if it had no history. No record or finding is read or written.
+/// What each claim's verdict would be if it had no history. No record or ruling is read or written.
 pub fn run(
     workspace: &Workspace,
     catalog: &Catalog<'_>,
@@ -69,9 +70,9 @@ pub fn run(
     };
     let tasks: Vec<_> = claims.iter().map(task).collect();
     let answers = Checker { workspace, config: &config, reuse: Reuse::default(), progress }.run(&tasks);
-    let checked = |(&(function, claim), Answer { finding, rerun }): (&(&Function, &Claim), _)| Checked {
+    let checked = |(&(function, claim), Answer { ruling, rerun }): (&(&Function, &Claim), _)| Checked {
         rerun,
-        ..Checked::unrecorded(catalog, function, claim.clone(), finding)
+        ..Checked::unrecorded(catalog, function, claim.clone(), ruling)
     };
     claims.iter().zip(answers).map(checked).collect()
 }

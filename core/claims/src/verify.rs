@@ -6,16 +6,18 @@ use claimant_syntax::Reach;
 use claimant_workspace::config::Config;
 use claimant_workspace::files::lock_folder;
 use claimant_workspace::problem::Problems;
+use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
+use claimant_workspace::shard::Shard;
 use rayon::prelude::*;
 
 use crate::catalog::{Catalog, Function, no_claims};
-use crate::check::{Answer, Checker, Progress, Reuse, Subject, Task};
+use crate::check::{Answer, Checker, Reuse, Subject, Task};
 use crate::ladder::{Past, climb};
 use crate::lock::check_lock;
 use crate::record::{Record, Records, Row};
 use crate::report::{Checked, Notice, Report};
-use crate::select::{self, Chosen, Shard};
+use crate::select::{self, Chosen};
 use crate::trial::Effort;
 use crate::verdict::Verdict;
 use crate::{history, prerequisites};
@@ -56,7 +58,7 @@ pub fn verify(
         return Err(no_claims(workspace).into());
     }
     if let Some(shard) = options.shard {
-        shard.keep_share(&mut chosen);
+        select::keep_share(shard, &mut chosen);
     }
     if let Some(revision) = &options.since {
         select::keep_changed_since(workspace, &catalogs, &mut chosen, revision)?;
@@ -143,13 +145,13 @@ impl<'a> Plan<'a> {
     ) -> Records {
         let mut records = self.catalog.records.clone();
         let mut verdicts = BTreeMap::new();
-        for ((task, row), Answer { mut finding, rerun }) in self.tasks.iter().zip(&self.rows).zip(answers) {
+        for ((task, row), Answer { mut ruling, rerun }) in self.tasks.iter().zip(&self.rows).zip(answers) {
             let Task { catalog, function, claim, .. } = *task;
             if let Some(row) = row {
-                problems.note(history::refuse_narrowing(catalog, function, claim, row, &finding));
+                problems.note(history::refuse_narrowing(catalog, function, claim, row, &ruling));
             }
-            prerequisites::cap(&mut finding, &prerequisites::of(catalog, function, claim), &verdicts);
-            let code = task.code_with(&finding);
+            prerequisites::cap(&mut ruling, &prerequisites::of(catalog, function, claim), &verdicts);
+            let code = task.code_with(&ruling);
             let mut restated = row.clone().unwrap_or_else(|| Row::new(claim));
             restated.restate(claim);
             let past = row.as_ref().filter(|row| row.has_been_checked()).map(|row| Past {
@@ -158,21 +160,21 @@ impl<'a> Plan<'a> {
                 claim_changed: row.terms().ok() != restated.terms().ok(),
                 gap_accepted: row.gap_accepted(&code),
             });
-            let new_witness = finding.verdict == Verdict::FALSIFIED
-                && finding.witness.as_ref().is_some_and(|it| !task.pins.contains(it));
-            let step = climb(past.as_ref(), &finding.verdict, new_witness);
+            let new_witness = ruling.verdict == Verdict::FALSIFIED
+                && ruling.witness.as_ref().is_some_and(|it| !task.pins.contains(it));
+            let step = climb(past.as_ref(), &ruling.verdict, new_witness);
             if step.recorded {
-                restated.settle(&step.verdict, &finding, &code);
+                restated.settle(&step.verdict, &ruling, &code);
             }
             // Until a new domain has been compared with the old, the record keeps the old.
             let is_unproven_widening =
-                task.former_domain.is_some() && (finding.pins_outside.is_none() || !step.recorded);
+                task.former_domain.is_some() && (ruling.pins_outside.is_none() || !step.recorded);
             let lost = restated.lost_verdict().map(str::to_owned);
-            let exists = finding.subject.is_some() || records.current.contains_key(&function.key);
+            let exists = ruling.subject.is_some() || records.current.contains_key(&function.key);
             let is_ours = step.recorded || row.as_ref().is_some_and(|row| row.code().is_some());
             if exists && is_ours && !step.always_fails && !is_unproven_widening {
                 let record = records.current.entry(function.key.clone()).or_default();
-                if let Some(Subject { language, installed, pure }) = &finding.subject {
+                if let Some(Subject { language, installed, pure }) = &ruling.subject {
                     record.describe(&function.facts(
                         language,
                         installed.as_ref(),
@@ -198,7 +200,7 @@ impl<'a> Plan<'a> {
                     .iter()
                     .any(|declared| declared.name == claim.name),
                 replay: Some(replay(catalog, function, &claim.name, options)),
-                finding,
+                ruling,
             });
         }
         let is_covered =

@@ -95,3 +95,25 @@ pub struct Import {
     /// The name here. Absent when every name is taken.
     pub local: Option<String>,
 }
+
+/// One small change to a file, which its tests ought to notice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mutation {
+    /// Such as `cmp-boundary`.
+    pub operator: String,
+    /// The offset in UTF-8 bytes, in the source as it was given, of the first byte that is replaced.
+    pub start: u32,
+    /// The offset after the last.
+    pub end: u32,
+    pub replacement: String,
+    /// The change has no effect unless one of these lines runs.
+    pub runs_with: Span,
+}
+
+/// A fault that an adapter's own gate found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Reported {
+    pub gate: String,
+    pub line: u32,
+    pub message: String,
+}

@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use claimant_contract::{Builtin, Description, FileIndex, LiftedFile, Symbol};
+use claimant_contract::{Builtin, Description, FileIndex, LiftedFile, Mutation, Reported, Symbol};
 
-use crate::{DecoratedClaim, PropertyTest, Remark};
+use crate::cases::TestCase;
+use crate::conduct::Conduct;
+use crate::pin::Pinner;
+use crate::{DecoratedClaim, PropertyTest, Remark, Tree};
 
 /// A project's files.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +39,35 @@ pub trait Language: Send + Sync {
     }
 
     fn index(&self, file: &str, source: &str) -> FileIndex;
+
+    /// None if its parser is not built in.
+    fn parse<'a>(&self, _file: &str, _source: &'a str) -> Option<Tree<'a>> {
+        None
+    }
+
+    /// The tests of a file that [`Self::parse`] has read, in source order.
+    fn test_cases<'t>(&self, _file: &str, _tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
+        Vec::new()
+    }
+
+    /// How the gates read its trees.
+    fn conduct(&self) -> Option<&dyn Conduct> {
+        None
+    }
+
+    /// What its own gates find in the file.
+    fn findings(&self, _file: &str, _source: &str) -> Vec<Reported> {
+        Vec::new()
+    }
+
+    /// The file's mutations, in source order. None if it cannot list any.
+    fn mutations(&self, _file: &str, _source: &str) -> Option<Vec<Mutation>> {
+        None
+    }
+
+    fn pinner(&self) -> Option<&dyn Pinner> {
+        None
+    }
 
     /// Why it cannot be relied on to find a project's functions, once that is known.
     fn fault(&self) -> Option<&str> {

@@ -3,7 +3,10 @@
 //! An adapter parses a file into a [`Tree`], lists its definitions in an [`Outline`], and says through a
 //! [`Dialect`] what each node means. An [`Index`] joins a project's files.
 
+pub mod callers;
+pub mod cases;
 mod clock;
+pub mod conduct;
 mod dialect;
 mod evidence;
 mod fold;
@@ -11,12 +14,15 @@ mod form;
 mod index;
 mod language;
 mod lookup;
+pub mod mutation;
 mod outline;
+pub mod pin;
 mod reach;
 mod remarks;
 mod resolution;
 mod scopes;
 mod tree;
+pub mod waiver;
 
 pub use dialect::{Binding, Dialect, Exposure, Operation, ScopeKind, Shape};
 pub use evidence::{DecoratedClaim, PropertyTest, names_used};

@@ -1,7 +1,7 @@
 //! `claimant.yaml`.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::files::read_text;
@@ -16,6 +16,8 @@ pub const MAX_TRIALS: u64 = 100_000_000;
 
 const FIELDS: [&str; 9] =
     ["engine", "solver", "trials", "seed", "timeout", "memory", "exclude", "coverage", "adapters"];
+/// The fields that the feature of the same name reads for itself.
+const SECTIONS: [&str; 7] = ["tests", "grade", "gates", "spec", "map", "remediate", "ci"];
 const MEGABYTE: u64 = 1024 * 1024;
 
 #[derive(Clone, Debug)]
@@ -36,6 +38,9 @@ pub struct Config {
     /// The least claim coverage that passes, as a percentage.
     pub min_coverage: Option<f64>,
     pub adapters: Vec<Registration>,
+    /// The folder of the file, which its paths start from.
+    pub folder: Option<PathBuf>,
+    pub sections: BTreeMap<String, Node>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -58,6 +63,8 @@ impl Default for Config {
             exclude: Vec::new(),
             min_coverage: None,
             adapters: Vec::new(),
+            folder: None,
+            sections: BTreeMap::new(),
         }
     }
 }
@@ -88,9 +95,19 @@ impl Config {
     }
 
     pub fn read(folder: &Path) -> Result<Self, Problem> {
-        let mut config = Self::default();
-        for document in yaml::parse(CONFIG_FILE, &read_text(folder, CONFIG_FILE)?, 1)? {
-            for (field, value) in document.fields("the configuration", &FIELDS)? {
+        Self::parse(folder, &read_text(folder, CONFIG_FILE)?)
+    }
+
+    pub fn section(&self, name: &str) -> Option<&Node> {
+        debug_assert!(SECTIONS.contains(&name));
+        self.sections.get(name)
+    }
+
+    pub fn parse(folder: &Path, text: &str) -> Result<Self, Problem> {
+        let mut config = Self { folder: Some(folder.to_owned()), ..Self::default() };
+        let known = [FIELDS.as_slice(), &SECTIONS].concat();
+        for document in yaml::parse(CONFIG_FILE, text, 1)? {
+            for (field, value) in document.fields("the configuration", &known)? {
                 match field {
                     "engine" => {
                         (config.engines, config.engines_place) = (value.texts("`engine`")?, value.place())
@@ -105,7 +122,7 @@ impl Config {
                         config.memory = value.count("`memory`, in megabytes,", 64..=1 << 30)? * MEGABYTE
                     }
                     "exclude" => config.exclude = value.texts("`exclude`")?,
-                    _ => unreachable!("`{field}` is among the fields, and nothing reads it"),
+                    section => drop(config.sections.insert(section.to_owned(), value.clone())),
                 }
             }
         }

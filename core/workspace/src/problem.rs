@@ -5,7 +5,7 @@ use std::fmt;
 pub use claimant_contract::spelling::{did_you_mean, nearest};
 
 /// A line of a file, whose path is relative to the workspace's root.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     pub file: String,
     pub line: u32,

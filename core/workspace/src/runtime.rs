@@ -8,6 +8,7 @@ use std::time::Duration;
 use claimant_contract::{Frame, Reply, Request};
 
 use crate::process::Lost;
+use crate::testing::Suite;
 
 pub trait Runtime: Send + Sync {
     /// As in a key's prefix: `python`, `typescript`.
@@ -26,7 +27,16 @@ pub trait Runtime: Send + Sync {
     /// Finds the project's interpreter and packages without starting a process. The error tells the user what to install.
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>>;
 
-    /// The same for a project in a temporary copy of the repository `present`. It has the packages that are
+    /// The project's tests, in `framework` or else in the one that it uses. None if it uses none that is known.
+    fn suite(
+        &self,
+        _site: &ProjectSite<'_>,
+        _framework: Option<&str>,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        Ok(None)
+    }
+
+    /// The environment of a project in a temporary copy of the repository `present`. It has the packages that are
     /// installed there, but none of the sources. The copy may be written to.
     fn environment_of_copy(
         &self,

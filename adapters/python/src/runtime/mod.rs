@@ -13,6 +13,7 @@ use std::sync::Arc;
 use claimant_workspace::runtime::{
     Dialect, Environment, Footing, Launch, LaunchContext, ProjectSite, Runtime,
 };
+use claimant_workspace::testing::Suite;
 
 use self::interpreter::{Interpreter, Variables};
 use crate::syntax::source_roots;
@@ -97,6 +98,14 @@ impl Runtime for PythonRuntime {
             engine: "hypothesis",
             grammars: &["python-hypothesis", "python-expression"],
         }
+    }
+
+    fn suite(
+        &self,
+        site: &ProjectSite<'_>,
+        framework: Option<&str>,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        crate::suite::find(site, framework)
     }
 
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>> {

@@ -12,8 +12,11 @@ mod tests;
 
 use std::sync::{Arc, LazyLock};
 
-use claimant_contract::{Builtin, FileIndex, LiftedFile};
-use claimant_syntax::{DecoratedClaim, Grammar, Language, Layout, Modules, PropertyTest, Remark};
+use claimant_contract::{Builtin, FileIndex, LiftedFile, Mutation};
+use claimant_syntax::cases::TestCase;
+use claimant_syntax::conduct::Conduct;
+use claimant_syntax::pin::Pinner;
+use claimant_syntax::{DecoratedClaim, Grammar, Language, Layout, Modules, PropertyTest, Remark, Tree};
 
 pub use modules::source_roots;
 
@@ -59,6 +62,26 @@ impl Language for PythonSyntax {
 
     fn builtin(&self, name: &str) -> Option<Builtin> {
         crate::lift::builtin(name)
+    }
+
+    fn parse<'a>(&self, _file: &str, source: &'a str) -> Option<Tree<'a>> {
+        Some(GRAMMAR.parse(source))
+    }
+
+    fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
+        crate::cases::test_cases(file, tree)
+    }
+
+    fn conduct(&self) -> Option<&dyn Conduct> {
+        Some(&crate::conduct::PythonConduct)
+    }
+
+    fn mutations(&self, _file: &str, source: &str) -> Option<Vec<Mutation>> {
+        Some(crate::mutate::mutations(&GRAMMAR.parse(source)))
+    }
+
+    fn pinner(&self) -> Option<&dyn Pinner> {
+        Some(&crate::pin::PythonPinner)
     }
 
     fn property_tests(&self, _file: &str, source: &str) -> Vec<PropertyTest> {

@@ -11,8 +11,11 @@ mod tests;
 
 use std::sync::{Arc, LazyLock};
 
-use claimant_contract::FileIndex;
-use claimant_syntax::{Grammar, Language, Layout, Modules, PropertyTest, Remark};
+use claimant_contract::{FileIndex, Mutation};
+use claimant_syntax::cases::TestCase;
+use claimant_syntax::conduct::Conduct;
+use claimant_syntax::pin::Pinner;
+use claimant_syntax::{Grammar, Language, Layout, Modules, PropertyTest, Remark, Tree};
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 
@@ -35,6 +38,26 @@ impl Language for RustSyntax {
 
     fn is_test(&self, file: &str) -> bool {
         file.split('/').any(|part| matches!(part, "tests" | "tests.rs" | "benches" | "examples" | "build.rs"))
+    }
+
+    fn parse<'a>(&self, _file: &str, source: &'a str) -> Option<Tree<'a>> {
+        Some(GRAMMAR.parse(source))
+    }
+
+    fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
+        crate::cases::test_cases(file, tree)
+    }
+
+    fn conduct(&self) -> Option<&dyn Conduct> {
+        Some(&crate::conduct::RustConduct)
+    }
+
+    fn mutations(&self, _file: &str, source: &str) -> Option<Vec<Mutation>> {
+        Some(crate::mutate::mutations(&GRAMMAR.parse(source)))
+    }
+
+    fn pinner(&self) -> Option<&dyn Pinner> {
+        Some(&crate::pin::RustPinner)
     }
 
     fn property_tests(&self, _file: &str, source: &str) -> Vec<PropertyTest> {

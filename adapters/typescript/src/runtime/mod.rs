@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use claimant_workspace::runtime::{Dialect, Environment, ProjectSite, Runtime};
+use claimant_workspace::testing::Suite;
 
 pub struct NodeRuntime;
 
@@ -34,6 +35,14 @@ impl Runtime for NodeRuntime {
 
     fn dialect(&self) -> Dialect {
         Dialect { doubles_only: true, keywords: false, engine: "fast-check", grammars: &["js-fast-check"] }
+    }
+
+    fn suite(
+        &self,
+        site: &ProjectSite<'_>,
+        framework: Option<&str>,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        crate::suite::find(site, framework)
     }
 
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>> {

@@ -13,8 +13,11 @@ mod visibility;
 
 use std::sync::{Arc, LazyLock};
 
-use claimant_contract::{Builtin, FileIndex, LiftedFile};
-use claimant_syntax::{Grammar, Language, Layout, Modules, PropertyTest, Remark};
+use claimant_contract::{Builtin, FileIndex, LiftedFile, Mutation};
+use claimant_syntax::cases::TestCase;
+use claimant_syntax::conduct::Conduct;
+use claimant_syntax::pin::Pinner;
+use claimant_syntax::{Grammar, Language, Layout, Modules, PropertyTest, Remark, Tree};
 
 static TYPESCRIPT: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
@@ -65,6 +68,26 @@ impl Language for TypeScriptSyntax {
 
     fn builtin(&self, name: &str) -> Option<Builtin> {
         crate::lift::builtin(name)
+    }
+
+    fn parse<'a>(&self, file: &str, source: &'a str) -> Option<Tree<'a>> {
+        Some(grammar_of(file).parse(source))
+    }
+
+    fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
+        crate::cases::test_cases(file, tree)
+    }
+
+    fn conduct(&self) -> Option<&dyn Conduct> {
+        Some(&crate::conduct::TypeScriptConduct)
+    }
+
+    fn mutations(&self, file: &str, source: &str) -> Option<Vec<Mutation>> {
+        Some(crate::mutate::mutations(&grammar_of(file).parse(source)))
+    }
+
+    fn pinner(&self) -> Option<&dyn Pinner> {
+        Some(&crate::pin::TypeScriptPinner)
     }
 
     fn property_tests(&self, file: &str, source: &str) -> Vec<PropertyTest> {

@@ -9,7 +9,7 @@ use super::calls::{Translator, parameter_for};
 use super::names::{self, Named};
 use super::session::Session;
 use super::statement::Statement;
-use super::{Finding, Task};
+use super::{Ruling, Task};
 use crate::verdict::Verdict;
 
 /// How a variable is used, which decides its domain when none is stated.
@@ -42,7 +42,7 @@ pub fn bind(
     task: &Task<'_>,
     statement: &Statement,
     subject: &Named,
-) -> Result<Bound, Box<Finding>> {
+) -> Result<Bound, Box<Ruling>> {
     let dialect = session.lab.dialect;
     let annotations = subject.description.parameters.iter().flatten().flat_map(|it| &it.domain);
     let is_single = annotations.chain(&subject.description.returns).any(claimant_inputs::has_singles);
@@ -116,7 +116,7 @@ impl Binder<'_, '_> {
         })
     }
 
-    fn bind_code(&mut self, mention: &Mention) -> Result<(), Box<Finding>> {
+    fn bind_code(&mut self, mention: &Mention) -> Result<(), Box<Ruling>> {
         let (path, named) = if self.statement.means_subject(&mention.path, self.task.function) {
             (mention.path.as_slice(), self.subject.clone())
         } else if is_builtin(&mention.path[0]) && !self.is_project_key(&mention.path) {
@@ -154,7 +154,7 @@ impl Binder<'_, '_> {
     fn find_longest<'m>(
         &mut self,
         mention: &'m Mention,
-    ) -> Result<Option<(&'m [String], Named)>, Box<Finding>> {
+    ) -> Result<Option<(&'m [String], Named)>, Box<Ruling>> {
         let mut near = Vec::new();
         let whole = mention.path.len();
         for path in (1..=whole).rev().map(|length| &mention.path[..length]) {
@@ -186,12 +186,12 @@ impl Binder<'_, '_> {
             (Some(builtin), _) => format!("; did you mean `{builtin}`?"),
             (None, part) => part.map(|part| did_you_mean(part, known)).unwrap_or_default(),
         };
-        Err(Finding::because(Verdict::BAD_STATEMENT, format!("there is no `{name}`{hint}"))
+        Err(Ruling::because(Verdict::BAD_STATEMENT, format!("there is no `{name}`{hint}"))
             .blame(mention.span.clone()))
     }
 
     /// `cart.add(item)` gives `item` the domain of that method's parameter.
-    fn bind_method(&mut self, mention: &Mention) -> Result<(), Box<Finding>> {
+    fn bind_method(&mut self, mention: &Mention) -> Result<(), Box<Ruling>> {
         let (Some(arguments), [receiver, method]) = (&mention.call, mention.path.as_slice()) else {
             return Ok(());
         };
@@ -222,9 +222,9 @@ impl Binder<'_, '_> {
         parameters: Option<&[Parameter]>,
         arguments: &[Argument],
         receivers: usize,
-    ) -> Result<(), Box<Finding>> {
+    ) -> Result<(), Box<Ruling>> {
         let dialect = self.session.lab.dialect;
-        let misfit = |why: String| Finding::because(Verdict::BAD_STATEMENT, format!("`{callee}` {why}"));
+        let misfit = |why: String| Ruling::because(Verdict::BAD_STATEMENT, format!("`{callee}` {why}"));
         let Some(parameters) = parameters else {
             let needs_names =
                 !dialect.keywords && arguments.iter().any(|argument| argument.keyword.is_some());
@@ -295,7 +295,7 @@ impl Binder<'_, '_> {
         }
     }
 
-    fn note_namesakes(&mut self) -> Result<(), Box<Finding>> {
+    fn note_namesakes(&mut self) -> Result<(), Box<Ruling>> {
         let written = self.task.function.located().map_or(&[][..], |located| &located.definition.parameters);
         for (name, usage) in &mut self.bound.variables {
             let mut parameters = self.subject.description.parameters.iter().flatten();

@@ -13,7 +13,7 @@ use serde_yaml::Value as Yaml;
 use super::binding::Usage;
 use super::names::{self, Named};
 use super::session::Session;
-use super::{Finding, Task};
+use super::{Ruling, Task};
 use crate::data::from_yaml;
 use crate::verdict::Verdict;
 
@@ -27,7 +27,7 @@ pub fn resolve_all(
     task: &Task<'_>,
     subject: &Named,
     usages: &IndexMap<String, Usage>,
-) -> Result<Variables, Box<Finding>> {
+) -> Result<Variables, Box<Ruling>> {
     let stated = &task.terms().domain;
     let is_parameter = |name: &String| {
         subject.description.parameters.iter().flatten().any(|parameter| parameter.name == *name)
@@ -39,7 +39,7 @@ pub fn resolve_all(
         stated.keys().find(|name| !usages.contains_key(*name) && !is_parameter(name) && !unstated.is_empty())
     {
         let hint = did_you_mean(stray, unstated);
-        return Err(Finding::because(
+        return Err(Ruling::because(
             Verdict::BAD_DOMAIN,
             format!("the domain names `{stray}`, which the statement does not use{hint}"),
         ));
@@ -56,7 +56,7 @@ pub fn resolve_one(
     subject: &Named,
     name: &str,
     usage: &Usage,
-) -> Result<Domain, Box<Finding>> {
+) -> Result<Domain, Box<Ruling>> {
     resolve(session, task, subject, name, usage, task.terms().domain.get(name))
 }
 
@@ -67,9 +67,9 @@ fn resolve(
     name: &str,
     usage: &Usage,
     stated: Option<&Yaml>,
-) -> Result<Domain, Box<Finding>> {
+) -> Result<Domain, Box<Ruling>> {
     let bad = |why: String| {
-        Finding::because(Verdict::BAD_DOMAIN, why)
+        Ruling::because(Verdict::BAD_DOMAIN, why)
             .advise(format!("state one, as in `domain: {{{name}: \"int[0, 100]\"}}`"))
     };
     let parameters = || usage.passed_as.iter().chain(&usage.akin_to);
@@ -80,17 +80,17 @@ fn resolve(
     let annotation = parameter.and_then(|parameter| parameter.domain.as_ref());
     let domain = match stated {
         Some(written) => of_written(session, subject, &from_yaml(written), annotation)?
-            .map_err(|why| Finding::because(Verdict::BAD_DOMAIN, format!("the domain of `{name}`: {why}")))?,
+            .map_err(|why| Ruling::because(Verdict::BAD_DOMAIN, format!("the domain of `{name}`: {why}")))?,
         None => {
             let absent_too = parameter
                 .filter(|parameter| may_be_absent(parameter, usage, &task.terms().statement))
                 .and_then(of_parameter);
             absent_too.or(annotation.cloned()).ok_or_else(|| {
-                let finding = bad(format!("`{name}` has no domain, and no annotation to take one from"));
+                let ruling = bad(format!("`{name}` has no domain, and no annotation to take one from"));
                 if !RESULT_NAMES.contains(&name) {
-                    return finding;
+                    return ruling;
                 }
-                finding.advise(format!("for what the function returns, write `f(...)` in place of `{name}`"))
+                ruling.advise(format!("for what the function returns, write `f(...)` in place of `{name}`"))
             })?
         }
     };
@@ -106,7 +106,7 @@ pub fn of_written(
     subject: &Named,
     written: &Value,
     annotation: Option<&Domain>,
-) -> Result<Result<Domain, String>, Box<Finding>> {
+) -> Result<Result<Domain, String>, Box<Ruling>> {
     let stated = Stated::parse(written);
     let mut named = HashMap::new();
     for type_name in stated.iter().flat_map(Stated::names) {

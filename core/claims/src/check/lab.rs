@@ -7,7 +7,7 @@ use claimant_workspace::config::{Config, EMBEDDED_ENGINE};
 use claimant_workspace::runner::Launcher;
 use claimant_workspace::runtime::Dialect;
 
-use super::Finding;
+use super::Ruling;
 use super::pools::Pools;
 use crate::catalog::Catalog;
 use crate::verdict::Verdict;
@@ -35,7 +35,7 @@ impl Lab<'_> {
     }
 
     /// The engine to draw from.
-    pub fn engine(&self) -> Result<&'static str, Box<Finding>> {
+    pub fn engine(&self) -> Result<&'static str, Box<Ruling>> {
         let pinned = |engine: &str| self.config.engines.iter().any(|pinned| pinned == engine);
         if pinned(self.dialect.engine) {
             self.require_native_engine("claimant.yaml pins it")
@@ -46,11 +46,11 @@ impl Lab<'_> {
         }
     }
 
-    pub fn require_native_engine(&self, because: &str) -> Result<&'static str, Box<Finding>> {
+    pub fn require_native_engine(&self, because: &str) -> Result<&'static str, Box<Ruling>> {
         let engine = self.dialect.engine;
         match self.native_engine.get() {
             Some(Some(_)) => Ok(engine),
-            _ => Err(Finding::because(
+            _ => Err(Ruling::because(
                 Verdict::ENVIRONMENT,
                 format!("{engine} is not installed, and {because}"),
             )

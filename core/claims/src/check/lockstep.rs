@@ -10,7 +10,7 @@ use claimant_grammar::{Explanation, Host, Judgement, Program};
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::Finding;
+use super::Ruling;
 use super::calls::{Translator, is_special};
 use super::order::Order;
 use super::session::Session;
@@ -84,7 +84,7 @@ impl Evaluator {
         inputs: &[Vec<Value>],
         patience: Duration,
         keep_outcomes: bool,
-    ) -> Result<Verdicts, Box<Finding>> {
+    ) -> Result<Verdicts, Box<Ruling>> {
         let outcomes = vec![Vec::new(); if keep_outcomes { inputs.len() } else { 0 }];
         let judgements = inputs.iter().map(|_| None).collect();
         let mut verdicts = Verdicts { judgements, outcomes, callers: Vec::new(), stray_crash: None };
@@ -129,7 +129,7 @@ impl Evaluator {
         session: &mut Session<'_>,
         input: &[Value],
         patience: Duration,
-    ) -> Result<(Judgement, Explanation), Box<Finding>> {
+    ) -> Result<(Judgement, Explanation), Box<Ruling>> {
         let mut host = Direct { evaluator: self, session, patience, stopped: None };
         let explained = self.program.explain(input, self.seed_for(input), &mut host);
         host.stopped.map_or(Ok(explained), Err)
@@ -141,9 +141,9 @@ impl Evaluator {
         foldhash::fast::FixedState::with_seed(self.seed).hash_one(input)
     }
 
-    fn lane(&self, input: Vec<Value>) -> Result<Lane, Box<Finding>> {
+    fn lane(&self, input: Vec<Value>) -> Result<Lane, Box<Ruling>> {
         let stack = SPARE_STACKS.with_borrow_mut(Vec::pop).map_or_else(|| DefaultStack::new(STACK_SIZE), Ok);
-        let stack = stack.map_err(|_| Finding::of_failure(&Failure::Memory))?;
+        let stack = stack.map_err(|_| Ruling::of_failure(&Failure::Memory))?;
         let (program, seed) = (self.program.clone(), self.seed_for(&input));
         Ok(Lane::with_stack(stack, move |yielder, _| {
             if input.iter().any(claimant_inputs::is_too_precise) {
@@ -176,7 +176,7 @@ impl Evaluator {
         batch: &Batch,
         patience: Duration,
         stray_crash: &mut Option<String>,
-    ) -> Result<(Vec<Outcome>, bool), Box<Finding>> {
+    ) -> Result<(Vec<Outcome>, bool), Box<Ruling>> {
         let failure = match self.call(session, &batch.site, &batch.inputs, false, patience)? {
             Ok(outcomes) => return Ok((outcomes, false)),
             Err(failure) if batch.inputs.len() == 1 => return Ok((vec![Err(failure)], true)),
@@ -206,7 +206,7 @@ impl Evaluator {
         inputs: &[Vec<Value>],
         trace: bool,
         patience: Duration,
-    ) -> Result<Result<Vec<Outcome>, Failure>, Box<Finding>> {
+    ) -> Result<Result<Vec<Outcome>, Failure>, Box<Ruling>> {
         let translate = |(outcome, args): (Outcome, &Vec<Value>)| {
             outcome.map(|result| self.translator.inward(site, args, result))
         };
@@ -221,7 +221,7 @@ struct Direct<'a, 'b> {
     session: &'a mut Session<'b>,
     patience: Duration,
     /// Why no call can be made at all.
-    stopped: Option<Box<Finding>>,
+    stopped: Option<Box<Ruling>>,
 }
 
 impl Host for Direct<'_, '_> {
@@ -229,8 +229,8 @@ impl Host for Direct<'_, '_> {
         let Call { site, args } = self.evaluator.translator.outward(site, args);
         match self.evaluator.call(self.session, &site, &[args], true, self.patience) {
             Ok(outcomes) => outcomes?.swap_remove(0),
-            Err(finding) => {
-                self.stopped = Some(finding);
+            Err(ruling) => {
+                self.stopped = Some(ruling);
                 Err(Failure::Timeout)
             }
         }

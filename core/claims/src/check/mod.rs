@@ -4,7 +4,6 @@ mod binding;
 mod calls;
 mod domains;
 pub mod equiv;
-mod finding;
 mod guide;
 mod lab;
 mod lockstep;
@@ -16,6 +15,7 @@ mod portable;
 mod proof;
 mod refute;
 mod reuse;
+mod ruling;
 mod schedule;
 mod search;
 mod session;
@@ -23,9 +23,9 @@ mod statement;
 mod task;
 mod workbench;
 
-pub use finding::{Diagnosis, Finding, Subject, summary};
 pub(crate) use reuse::paths_read;
-pub use schedule::{Answer, Checker, Progress, Reuse};
+pub use ruling::{Diagnosis, Ruling, Subject, summary};
+pub use schedule::{Answer, Checker, Reuse};
 pub use task::Task;
 pub use workbench::{Sitting, Workbench};
 

@@ -9,7 +9,7 @@ use claimant_workspace::problem::{did_you_mean, nearest};
 
 use super::session::Session;
 use super::statement::Statement;
-use super::{Finding, Subject};
+use super::{Ruling, Subject};
 use crate::catalog::Function;
 use crate::keys::last_name;
 use crate::verdict::Verdict;
@@ -30,9 +30,9 @@ pub fn no_such_function(
     catalog: &crate::catalog::Catalog<'_>,
     function: &Function,
     siblings: &[String],
-) -> Box<Finding> {
+) -> Box<Ruling> {
     if let Some(fault) = catalog.adapters.fault() {
-        return Finding::because(Verdict::ENVIRONMENT, fault);
+        return Ruling::because(Verdict::ENVIRONMENT, fault);
     }
     let key = &function.key;
     let sibling = nearest(function.name(), siblings.iter().map(String::as_str));
@@ -41,25 +41,22 @@ pub fn no_such_function(
     let near = catalog.keys().nearest(key).filter(|near| near != key).or(sibling);
     let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
     if catalog.record(function).is_some_and(|record| record.form().is_some()) {
-        Finding::because(Verdict::UNKNOWN, format!("`{key}` no longer exists{hint}")).advise(format!(
+        Ruling::because(Verdict::UNKNOWN, format!("`{key}` no longer exists{hint}")).advise(format!(
             "run `{} --as moved --to KEY --note WHY`, or `--as historical` if it is gone for good",
             catalog.command("accept", &[key])
         ))
     } else {
-        Finding::because(Verdict::UNKNOWN, format!("`{key}` does not exist yet{hint}"))
+        Ruling::because(Verdict::UNKNOWN, format!("`{key}` does not exist yet{hint}"))
     }
 }
 
-pub fn find_subject(
-    session: &mut Session<'_>,
-    function: &Function,
-) -> Result<(Named, Subject), Box<Finding>> {
+pub fn find_subject(session: &mut Session<'_>, function: &Function) -> Result<(Named, Subject), Box<Ruling>> {
     let catalog = session.lab.catalog;
     let symbol = function
         .located()
         .map_or_else(|| installed(catalog.adapters.split_key(&function.key).1), |it| it.symbol());
     let description = session.look_up(&symbol)?.map_err(|siblings| match function.located() {
-        Some(located) => Finding::because(
+        Some(located) => Ruling::because(
             Verdict::BAD_IMPORT,
             format!("{} imports, but `{}` is not in it then", located.file, symbol.name),
         ),
@@ -77,7 +74,7 @@ pub fn find(
     session: &mut Session<'_>,
     subject: &Symbol,
     name: &str,
-) -> Result<Result<Named, Vec<String>>, Box<Finding>> {
+) -> Result<Result<Named, Vec<String>>, Box<Ruling>> {
     let (index, language) = (&session.lab.catalog.index, session.lab.language());
     let mut candidates = Vec::new();
     match &subject.file {
@@ -94,7 +91,7 @@ pub fn find(
     }
     let mut near = Vec::new();
     let mut first_of =
-        |session: &mut Session<'_>, symbols: Vec<Symbol>| -> Result<Option<Named>, Box<Finding>> {
+        |session: &mut Session<'_>, symbols: Vec<Symbol>| -> Result<Option<Named>, Box<Ruling>> {
             for symbol in symbols {
                 match session.look_up(&symbol)? {
                     Ok(description) => return Ok(Some(Named { symbol, description })),
@@ -109,7 +106,7 @@ pub fn find(
     let in_project = index.find(&format!("{language}:{name}"));
     if let [first, second, ..] = in_project.as_slice() {
         let message = format!("`{name}` could be `{}` or `{}`", first.key, second.key);
-        return Err(Finding::because(Verdict::BAD_STATEMENT, message).advise("write the full key"));
+        return Err(Ruling::because(Verdict::BAD_STATEMENT, message).advise("write the full key"));
     }
     let mut further: Vec<_> = in_project.iter().map(|located| located.symbol()).collect();
     further.extend(
@@ -126,12 +123,12 @@ pub fn blame_unknown_class(
     session: &mut Session<'_>,
     statement: &Statement,
     subject: &Symbol,
-    finding: Finding,
-) -> Finding {
-    if finding.verdict != Verdict::FALSIFIED {
-        return finding;
+    ruling: Ruling,
+) -> Ruling {
+    if ruling.verdict != Verdict::FALSIFIED {
+        return ruling;
     }
-    let diagnosis = &finding.diagnosis;
+    let diagnosis = &ruling.diagnosis;
     let mut seen = diagnosis.raised.as_ref().map(|raised| raised.types.clone()).unwrap_or_default();
     for (_, value) in &diagnosis.sides {
         if let Value::Object(object) = value {
@@ -155,9 +152,9 @@ pub fn blame_unknown_class(
             let name = path.join(".");
             let hint = did_you_mean(last_name(&name), seen.iter().map(String::as_str));
             let unknown =
-                Finding::because(Verdict::BAD_STATEMENT, format!("there is no class `{name}`{hint}"));
+                Ruling::because(Verdict::BAD_STATEMENT, format!("there is no class `{name}`{hint}"));
             *unknown.advise("name a class of another module with that module").blame(span.clone())
         }
-        _ => finding,
+        _ => ruling,
     }
 }

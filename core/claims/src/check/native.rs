@@ -14,19 +14,19 @@ use super::lab::Lab;
 use super::names::Named;
 use super::search::MIN_EVIDENCE;
 use super::session::{Session, off_contract};
-use super::{Finding, Task};
+use super::{Ruling, Task};
 use crate::verdict::Verdict;
 
-pub fn check(session: &mut Session<'_>, task: &Task<'_>, subject: &Named) -> Result<Finding, Box<Finding>> {
+pub fn check(session: &mut Session<'_>, task: &Task<'_>, subject: &Named) -> Result<Ruling, Box<Ruling>> {
     session.lab.require_native_engine("the claim is written for it")?;
     check_adopted(session, task).map_or_else(|| check_statement(session, task, subject), Ok)
 }
 
 /// None unless the claim adopts a property.
-pub fn check_adopted(session: &mut Session<'_>, task: &Task<'_>) -> Option<Finding> {
+pub fn check_adopted(session: &mut Session<'_>, task: &Task<'_>) -> Option<Ruling> {
     let probe = adopted(session.lab, task)?;
     let attempt = run(session, task, &probe);
-    Some(Finding { pins_outside: Some(0), ..judge(session, task, &probe, attempt) })
+    Some(Ruling { pins_outside: Some(0), ..judge(session, task, &probe, attempt) })
 }
 
 /// Tells the runner of the adopted properties that are coming, so that it can start a test runner once for all.
@@ -51,7 +51,7 @@ fn check_statement(
     session: &mut Session<'_>,
     task: &Task<'_>,
     subject: &Named,
-) -> Result<Finding, Box<Finding>> {
+) -> Result<Ruling, Box<Ruling>> {
     let terms = &task.claim.terms;
     let (text, premise) = (terms.fill(&terms.statement), task.premise.map(|premise| terms.fill(premise)));
     let words = Words::of([text.as_str()].into_iter().chain(premise.as_deref()));
@@ -77,7 +77,7 @@ fn check_statement(
             usages.insert(name.clone(), Usage { akin_to, ..Usage::default() });
             continue;
         }
-        return Ok(Finding {
+        return Ok(Ruling {
             narrowed: domains::narrowing(session, task, subject, &usages, &variables),
             condition: domains::condition(&variables, task.premise),
             pins_outside: Some(task.pins.len() - probe.pins.len()),
@@ -100,14 +100,14 @@ enum Attempt {
     Lost(Failure, Option<Witness>),
 }
 
-fn run(session: &mut Session<'_>, task: &Task<'_>, probe: &Probe) -> Result<Attempt, Box<Finding>> {
+fn run(session: &mut Session<'_>, task: &Task<'_>, probe: &Probe) -> Result<Attempt, Box<Ruling>> {
     match session.request(&Request::Probe(Box::new(probe.clone())), task.timeout)? {
         Ok(Reply::Probed(probed)) => Ok(Attempt::Answered(probed)),
         Ok(Reply::Failed(failure)) => {
-            let finding = session.illustrate(Finding::of_import(&failure));
+            let ruling = session.illustrate(Ruling::of_import(&failure));
             // Half an import must not be mistaken for a whole one by the next claim.
             session.retire();
-            Err(finding)
+            Err(ruling)
         }
         Ok(_) => Err(off_contract()),
         Err(failure) => Ok(Attempt::Lost(failure, session.last_input.take())),
@@ -118,55 +118,55 @@ fn judge(
     session: &mut Session<'_>,
     task: &Task<'_>,
     probe: &Probe,
-    attempt: Result<Attempt, Box<Finding>>,
-) -> Finding {
+    attempt: Result<Attempt, Box<Ruling>>,
+) -> Ruling {
     let judged = attempt.and_then(|attempt| match conclude(session, task, probe, attempt)? {
-        ControlFlow::Break(finding) => Ok(finding),
+        ControlFlow::Break(ruling) => Ok(ruling),
         // A busy machine can pass for a hang, so the search gets a second chance.
         ControlFlow::Continue(_) => {
             let again = session.in_fresh_process(|fresh| run(fresh, task, probe))?;
-            let (ControlFlow::Break(finding) | ControlFlow::Continue(finding)) =
+            let (ControlFlow::Break(ruling) | ControlFlow::Continue(ruling)) =
                 conclude(session, task, probe, again)?;
-            Ok(finding)
+            Ok(ruling)
         }
     });
     let route = Some(format!("probe:{}", session.lab.dialect.engine));
-    Finding { route, ..*judged.unwrap_or_else(|stopped| stopped) }
+    Ruling { route, ..*judged.unwrap_or_else(|stopped| stopped) }
 }
 
-/// The finding, which is final unless the process ran into a limit and no single input is to blame.
+/// The ruling, which is final unless the process ran into a limit and no single input is to blame.
 fn conclude(
     session: &mut Session<'_>,
     task: &Task<'_>,
     probe: &Probe,
     attempt: Attempt,
-) -> Result<ControlFlow<Box<Finding>, Box<Finding>>, Box<Finding>> {
-    let finding = match attempt {
+) -> Result<ControlFlow<Box<Ruling>, Box<Ruling>>, Box<Ruling>> {
+    let ruling = match attempt {
         Attempt::Answered(Probed::Failed { runs, witness, failure }) => {
-            let mut finding = failing(failure.as_ref());
-            if finding.verdict == Verdict::FALSIFIED {
-                finding = replay(session, task, probe, &witness)?.unwrap_or_else(not_again);
+            let mut ruling = failing(failure.as_ref());
+            if ruling.verdict == Verdict::FALSIFIED {
+                ruling = replay(session, task, probe, &witness)?.unwrap_or_else(not_again);
             }
             // An effect may be refused outside any input.
-            let is_input = !witness.values.is_empty() || finding.verdict == Verdict::FALSIFIED;
-            (finding.n, finding.witness) = (runs, is_input.then_some(witness));
-            finding
+            let is_input = !witness.values.is_empty() || ruling.verdict == Verdict::FALSIFIED;
+            (ruling.n, ruling.witness) = (runs, is_input.then_some(witness));
+            ruling
         }
         Attempt::Answered(other) => without_witness(other),
         Attempt::Lost(failure, input) => {
             let alone = input.as_ref().map(|input| replay(session, task, probe, input)).transpose()?;
-            let finding = match (alone, failure) {
-                (Some(Some(finding)), _) => finding,
+            let ruling = match (alone, failure) {
+                (Some(Some(ruling)), _) => ruling,
                 (Some(None), Failure::Crashed(_)) => not_again(),
                 (None, Failure::Crashed(how)) => {
-                    Finding::because(Verdict::UNKNOWN, format!("{how}, outside any input"))
+                    Ruling::because(Verdict::UNKNOWN, format!("{how}, outside any input"))
                 }
-                (_, limit) => return Ok(ControlFlow::Continue(Finding::of_failure(&limit))),
+                (_, limit) => return Ok(ControlFlow::Continue(Ruling::of_failure(&limit))),
             };
-            Box::new(Finding { witness: input, ..*finding })
+            Box::new(Ruling { witness: input, ..*ruling })
         }
     };
-    Ok(ControlFlow::Break(finding))
+    Ok(ControlFlow::Break(ruling))
 }
 
 /// How the input fails alone in a fresh process, if it does.
@@ -175,51 +175,50 @@ fn replay(
     task: &Task<'_>,
     probe: &Probe,
     input: &Witness,
-) -> Result<Option<Box<Finding>>, Box<Finding>> {
+) -> Result<Option<Box<Ruling>>, Box<Ruling>> {
     let probe = Probe { trials: 0, pins: vec![input.clone()], ..probe.clone() };
     session.in_fresh_process(|fresh| {
         Ok(match run(fresh, task, &probe)? {
             Attempt::Answered(Probed::Failed { failure, .. }) => {
                 Some(fresh.illustrate(failing(failure.as_ref())))
             }
-            Attempt::Lost(failure, Some(_)) => Some(fresh.illustrate(Finding::of_failure(&failure))),
+            Attempt::Lost(failure, Some(_)) => Some(fresh.illustrate(Ruling::of_failure(&failure))),
             Attempt::Answered(Probed::Unsettled(why)) => {
-                Some(Finding::because(Verdict::UNKNOWN, format!("it failed on this input, but then {why}")))
+                Some(Ruling::because(Verdict::UNKNOWN, format!("it failed on this input, but then {why}")))
             }
             _ => None,
         })
     })
 }
 
-fn not_again() -> Box<Finding> {
-    Finding::because(Verdict::FLAKY, "it failed on this input, but not again in a fresh process")
+fn not_again() -> Box<Ruling> {
+    Ruling::because(Verdict::FLAKY, "it failed on this input, but not again in a fresh process")
 }
 
-fn failing(failure: Option<&Failure>) -> Box<Finding> {
-    failure
-        .map_or_else(|| Finding::because(Verdict::FALSIFIED, super::STATEMENT_IS_FALSE), Finding::of_failure)
+fn failing(failure: Option<&Failure>) -> Box<Ruling> {
+    failure.map_or_else(|| Ruling::because(Verdict::FALSIFIED, super::STATEMENT_IS_FALSE), Ruling::of_failure)
 }
 
-fn without_witness(probed: Probed) -> Box<Finding> {
+fn without_witness(probed: Probed) -> Box<Ruling> {
     match probed {
         Probed::Passed { runs, exhausted } if runs >= MIN_EVIDENCE || (exhausted && runs > 0) => {
-            Box::new(Finding { n: runs, ..Finding::new(Verdict::HOLDS) })
+            Box::new(Ruling { n: runs, ..Ruling::new(Verdict::HOLDS) })
         }
-        Probed::Passed { runs, .. } => Box::new(Finding {
+        Probed::Passed { runs, .. } => Box::new(Ruling {
             n: runs,
-            ..*Finding::because(Verdict::VACUOUS, format!("only {runs} valid inputs ran"))
+            ..*Ruling::because(Verdict::VACUOUS, format!("only {runs} valid inputs ran"))
         }),
-        Probed::Vacuous(why) => Finding::because(Verdict::VACUOUS, why),
-        Probed::Flaky(why) => Finding::because(Verdict::FLAKY, why),
-        Probed::Unsettled(why) => Finding::because(Verdict::UNKNOWN, why),
-        Probed::Broken(why) => Finding::because(Verdict::BAD_STATEMENT, why),
-        Probed::Unbound(name) => Finding::because(
+        Probed::Vacuous(why) => Ruling::because(Verdict::VACUOUS, why),
+        Probed::Flaky(why) => Ruling::because(Verdict::FLAKY, why),
+        Probed::Unsettled(why) => Ruling::because(Verdict::UNKNOWN, why),
+        Probed::Broken(why) => Ruling::because(Verdict::BAD_STATEMENT, why),
+        Probed::Unbound(name) => Ruling::because(
             Verdict::BAD_STATEMENT,
             format!("`{name}` has no domain, and its module does not define it"),
         )
         .advise(format!("if it is a variable, state one, as in `domain: {{{name}: \"int[0, 100]\"}}`")),
         Probed::Uninstalled(tool) => {
-            Finding::because(Verdict::ENVIRONMENT, format!("{tool} is not installed, and the claim needs it"))
+            Ruling::because(Verdict::ENVIRONMENT, format!("{tool} is not installed, and the claim needs it"))
                 .advise(format!("install {tool} in the project's environment"))
         }
         Probed::Failed { failure, .. } => failing(failure.as_ref()),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use claimant_contract::{Failure, Outcome, Value};
 use claimant_grammar::Judgement;
 
-use super::Finding;
+use super::Ruling;
 use super::lockstep::{Evaluator, Verdicts};
 use super::session::Session;
 
@@ -37,7 +37,7 @@ impl Evaluator {
         inputs: &[Vec<Value>],
         patience: Duration,
         keep_outcomes: bool,
-    ) -> Result<Verdicts, Box<Finding>> {
+    ) -> Result<Verdicts, Box<Ruling>> {
         let order = &self.order;
         if !order.matters || inputs.len() == 1 {
             return self.interleave(session, inputs, patience, keep_outcomes);
@@ -74,7 +74,7 @@ impl Evaluator {
         inputs: &[Vec<Value>],
         patience: Duration,
         verdicts: &mut Verdicts,
-    ) -> Result<bool, Box<Finding>> {
+    ) -> Result<bool, Box<Ruling>> {
         let mut calls = vec![0; inputs.len()];
         verdicts.callers.iter().for_each(|&at| calls[at] += 1);
         let mut audited = self.order.audited.borrow_mut();

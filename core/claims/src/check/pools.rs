@@ -10,12 +10,12 @@ use claimant_workspace::cache::{Cache, digest};
 use claimant_workspace::config::EMBEDDED_ENGINE;
 use claimant_workspace::runner::{Runner, SETUP_PATIENCE};
 
-use super::Finding;
+use super::Ruling;
 use super::lab::Lab;
 use crate::verdict::Verdict;
 
 pub type Pool = Arc<[Value]>;
-type Slot = Arc<OnceLock<Result<Pool, Box<Finding>>>>;
+type Slot = Arc<OnceLock<Result<Pool, Box<Ruling>>>>;
 
 pub struct Pools {
     cache: Cache,
@@ -43,7 +43,7 @@ impl Pools {
         }
     }
 
-    pub fn get(&self, lab: &Lab<'_>, engine: &str, domain: &Domain) -> Result<Pool, Box<Finding>> {
+    pub fn get(&self, lab: &Lab<'_>, engine: &str, domain: &Domain) -> Result<Pool, Box<Ruling>> {
         let key =
             digest(&(env!("CARGO_PKG_VERSION"), engine, lab.native_engine.get(), lab.config.seed, domain));
         let slot = locked(&self.used).entry(key.clone()).or_default().clone();
@@ -62,10 +62,10 @@ impl Pools {
         slot.get_or_init(draw).clone()
     }
 
-    fn draw_native(&self, lab: &Lab<'_>, domain: &Domain, seed: u64) -> Result<Pool, Box<Finding>> {
+    fn draw_native(&self, lab: &Lab<'_>, domain: &Domain, seed: u64) -> Result<Pool, Box<Ruling>> {
         let engine = lab.dialect.engine;
         let broken =
-            |why: String| Finding::because(Verdict::ENVIRONMENT, format!("{engine} does not run: {why}"));
+            |why: String| Ruling::because(Verdict::ENVIRONMENT, format!("{engine} does not run: {why}"));
         let idle = locked(&self.drawers).pop();
         let mut drawer = idle
             .map_or_else(|| lab.launcher.obtain(false), Ok)
@@ -95,16 +95,16 @@ impl Pools {
     }
 }
 
-pub fn read_draws(reply: Reply, engine: &str, domain: &Domain) -> Result<Pool, Box<Finding>> {
+pub fn read_draws(reply: Reply, engine: &str, domain: &Domain) -> Result<Pool, Box<Ruling>> {
     match reply {
         Reply::Drawn(values) => Ok(values.into()),
         Reply::Failed(failure) => {
-            Err(undrawable(engine, domain, &Finding::of_failure(&failure).reason.unwrap_or_default()))
+            Err(undrawable(engine, domain, &Ruling::of_failure(&failure).reason.unwrap_or_default()))
         }
         _ => Err(super::session::off_contract()),
     }
 }
 
-fn undrawable(engine: &str, domain: &Domain, why: &str) -> Box<Finding> {
-    Finding::because(Verdict::BAD_DOMAIN, format!("{engine} cannot draw from `{}`: {why}", describe(domain)))
+fn undrawable(engine: &str, domain: &Domain, why: &str) -> Box<Ruling> {
+    Ruling::because(Verdict::BAD_DOMAIN, format!("{engine} cannot draw from `{}`: {why}", describe(domain)))
 }

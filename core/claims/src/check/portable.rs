@@ -13,7 +13,7 @@ use super::proof::{self, Prover};
 use super::search::Probing;
 use super::session::Session;
 use super::statement::{Statement, broken};
-use super::{Finding, Task, domains};
+use super::{Ruling, Task, domains};
 
 pub fn check(
     session: &mut Session<'_>,
@@ -21,7 +21,7 @@ pub fn check(
     statement: &Statement,
     subject: &Named,
     mut world: World<'_>,
-) -> Result<Finding, Box<Finding>> {
+) -> Result<Ruling, Box<Ruling>> {
     let engine = session.lab.engine()?;
     proof::require_solver(session.lab, task)?;
     let bound = bind(session, task, statement, subject)?;
@@ -48,12 +48,12 @@ pub fn check(
     let order = Order::new(world.is_pure() != Some(true));
     let prover = (!is_cut_off).then(|| Prover::new(task, statement, world, &formula));
     let evaluator = Evaluator { program: Arc::new(program), translator: bound.translator, seed, order };
-    let finding = Probing { session, task, evaluator, variables: &variables, pins, prover }
+    let ruling = Probing { session, task, evaluator, variables: &variables, pins, prover }
         .run(engine)
         .unwrap_or_else(|stopped| *stopped);
-    let finding = names::blame_unknown_class(session, statement, &subject.symbol, finding);
+    let ruling = names::blame_unknown_class(session, statement, &subject.symbol, ruling);
     let premise = task.translation.as_ref().map_or(task.premise, |it| it.terms.premise.as_deref());
     let condition = domains::condition(&variables, premise);
-    let route = finding.route.clone().or_else(|| Some(format!("probe:{engine}")));
-    Ok(Finding { route, condition, pins_outside, narrowed, ..finding })
+    let route = ruling.route.clone().or_else(|| Some(format!("probe:{engine}")));
+    Ok(Ruling { route, condition, pins_outside, narrowed, ..ruling })
 }

@@ -12,7 +12,7 @@ use super::domains::Variables;
 use super::lab::Lab;
 use super::session::Session;
 use super::statement::Statement;
-use super::{Finding, Task};
+use super::{Ruling, Task};
 use crate::verdict::Verdict;
 
 const EXHAUSTIVE: &str = "derive:exhaustive";
@@ -38,10 +38,10 @@ fn inspect(session: &mut Session<'_>, references: Vec<Reference>) -> Option<Vec<
 }
 
 /// Fails if the claim may need a solver that is pinned and missing.
-pub fn require_solver(lab: &Lab<'_>, task: &Task<'_>) -> Result<(), Box<Finding>> {
+pub fn require_solver(lab: &Lab<'_>, task: &Task<'_>) -> Result<(), Box<Ruling>> {
     if lab.config.solver == SolverChoice::Pinned && lab.solver.is_none() && !task.is_routed("probe") {
         let missing = format!("{SOLVER} is not installed, and claimant.yaml pins it");
-        return Err(Finding::because(Verdict::ENVIRONMENT, missing)
+        return Err(Ruling::because(Verdict::ENVIRONMENT, missing)
             .advise(format!("put {SOLVER} on PATH, or install z3-solver in the project's environment")));
     }
     Ok(())
@@ -150,26 +150,26 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Tries for a proof once the search has found nothing. `finding` is told of whatever stops it.
+    /// Tries for a proof once the search has found nothing. `ruling` is told of whatever stops it.
     pub fn attempt(
         &mut self,
         session: &mut Session<'_>,
         whole: bool,
         passed: usize,
-        finding: &mut Finding,
+        ruling: &mut Ruling,
     ) -> Lead {
         if !self.wanted {
             return Lead::None;
         }
-        finding.unproven = self.bar.clone().or_else(|| self.objection(whole));
-        if finding.unproven.is_some() {
+        ruling.unproven = self.bar.clone().or_else(|| self.objection(whole));
+        if ruling.unproven.is_some() {
             return Lead::None;
         }
         if whole {
             return Lead::Proof { example: None };
         }
         let Some(solver) = &session.lab.solver else {
-            finding.lacks_solver = session.lab.config.solver != SolverChoice::Off;
+            ruling.lacks_solver = session.lab.config.solver != SolverChoice::Off;
             return Lead::None;
         };
         match solver.prove(self.formula) {
@@ -178,12 +178,12 @@ impl<'a> Prover<'a> {
             }
             Attempt::Refuted(input) => Lead::Counterexample(input),
             Attempt::Unsettled { why, candidate } => {
-                finding.unproven = Some(why);
+                ruling.unproven = Some(why);
                 candidate.map_or(Lead::None, Lead::Suspect)
             }
             Attempt::Lost(why) => {
                 session.forbid_reuse();
-                finding.unproven = Some(why);
+                ruling.unproven = Some(why);
                 Lead::None
             }
         }

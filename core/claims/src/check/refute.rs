@@ -7,7 +7,7 @@ use claimant_grammar::{Explanation, Judgement, repr};
 use claimant_inputs::shrink;
 use claimant_workspace::runner::SETUP_PATIENCE;
 
-use super::Finding;
+use super::Ruling;
 use super::lockstep::Evaluator;
 use super::search::{MAX_BATCH, Probing, SUSPICION, hit_a_limit, objection, refutes};
 use super::session::Session;
@@ -18,15 +18,12 @@ const MAX_CRASHES_WHILE_SHRINKING: usize = 40;
 
 impl Probing<'_, '_> {
     /// The input's judgement in a fresh process, with all its time, and what would be said against the claim.
-    pub(super) fn alone(
-        &mut self,
-        input: &[Value],
-    ) -> Result<(Judgement, Option<Box<Finding>>), Box<Finding>> {
+    pub(super) fn alone(&mut self, input: &[Value]) -> Result<(Judgement, Option<Box<Ruling>>), Box<Ruling>> {
         let (evaluator, timeout) = (&self.evaluator, self.task.timeout);
         self.session.in_fresh_process(|fresh| {
             let (judgement, Explanation { sides, span }) = evaluator.explain(fresh, input, timeout)?;
-            let Some(finding) = objection(&judgement) else { return Ok((judgement, None)) };
-            let mut finding = fresh.illustrate(finding);
+            let Some(ruling) = objection(&judgement) else { return Ok((judgement, None)) };
+            let mut ruling = fresh.illustrate(ruling);
             // A handle is built again for each use. If it comes out differently each time, that may be all that failed.
             let uses_handles =
                 input.iter().chain(sides.iter().map(|(_, value)| value)).any(super::calls::is_special);
@@ -36,14 +33,14 @@ impl Probing<'_, '_> {
                 && uses_handles
                 && shown(&evaluator.explain(fresh, input, timeout)?.1.sides) != shown(&sides)
             {
-                finding = Finding::because(
+                ruling = Ruling::because(
                     Verdict::FLAKY,
                     "its objects come out differently each time they are built",
                 )
                 .advise("pass what is random or timed in them, such as an id, to their constructor");
             }
-            (finding.diagnosis.sides, finding.diagnosis.span) = (sides, span);
-            Ok((judgement, Some(finding)))
+            (ruling.diagnosis.sides, ruling.diagnosis.span) = (sides, span);
+            Ok((judgement, Some(ruling)))
         })
     }
 
@@ -51,7 +48,7 @@ impl Probing<'_, '_> {
         &mut self,
         domains: &[Domain],
         found: Vec<Value>,
-    ) -> Result<Box<Finding>, Box<Finding>> {
+    ) -> Result<Box<Ruling>, Box<Ruling>> {
         // A pin was shrunk against this very code when it was found.
         let shrunk = if self.task.settled && self.pins.contains(&found) {
             found.clone()
@@ -61,14 +58,14 @@ impl Probing<'_, '_> {
         let mut candidates = vec![shrunk, found];
         candidates.dedup();
         for candidate in &candidates {
-            if let (_, Some(mut finding)) = self.alone(candidate)? {
-                finding.advice = finding.advice.or_else(|| self.suggest_integers(candidate));
-                finding.witness = Some(self.witness(candidate.clone()));
-                return Ok(finding);
+            if let (_, Some(mut ruling)) = self.alone(candidate)? {
+                ruling.advice = ruling.advice.or_else(|| self.suggest_integers(candidate));
+                ruling.witness = Some(self.witness(candidate.clone()));
+                return Ok(ruling);
             }
         }
         let mut flaky =
-            Finding::because(Verdict::FLAKY, "it failed on this input, but not again in a fresh process")
+            Ruling::because(Verdict::FLAKY, "it failed on this input, but not again in a fresh process")
                 .advise("the function depends on earlier calls, on the clock or on chance");
         flaky.witness = Some(self.witness(candidates.swap_remove(0)));
         Ok(flaky)

@@ -1,4 +1,4 @@
-//! Findings kept in the cache, each with the basis that must still hold for it to be used again.
+//! Rulings kept in the cache, each with the basis that must still hold for it to be used again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,16 +9,16 @@ use claimant_workspace::cache::{Cache, digest};
 use serde::{Deserialize, Serialize};
 
 use super::lab::Lab;
-use super::{Finding, Task};
+use super::{Ruling, Task};
 use crate::catalog::Catalog;
 use crate::verdict::Verdict;
 
-const ENTRY: &str = "findings";
+const ENTRY: &str = "rulings";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Kept {
     /// By function and claim.
-    findings: BTreeMap<String, BTreeMap<String, Entry>>,
+    rulings: BTreeMap<String, BTreeMap<String, Entry>>,
     /// By hash. The claims of a module mostly share one.
     bases: BTreeMap<String, Basis>,
     #[serde(skip)]
@@ -29,10 +29,10 @@ pub struct Kept {
 struct Entry {
     question: String,
     basis: String,
-    finding: Finding,
+    ruling: Ruling,
 }
 
-/// Everything that a finding depends on, other than what its runner observes.
+/// Everything that a ruling depends on, other than what its runner observes.
 fn question(task: &Task<'_>, lab: &Lab<'_>, pins: &[Witness]) -> String {
     let config = lab.config;
     let terms = serde_yaml::to_string(&task.claim.terms).unwrap_or_default();
@@ -42,7 +42,7 @@ fn question(task: &Task<'_>, lab: &Lab<'_>, pins: &[Witness]) -> String {
     digest(&(&lab.foundation, file, terms, task.premise, &task.claim.route, pins, limits, &task.code))
 }
 
-/// Every path that a kept finding rests on.
+/// Every path that a kept ruling rests on.
 pub fn paths_read(cache: &Cache) -> BTreeSet<PathBuf> {
     Kept::load(cache).bases.values().flat_map(Basis::paths).map(Path::to_owned).collect()
 }
@@ -57,32 +57,32 @@ impl Kept {
         self.bases.iter().filter(|(_, basis)| surveyor.holds(basis)).map(|(hash, _)| hash.as_str()).collect()
     }
 
-    pub fn recall(&self, task: &Task<'_>, lab: &Lab<'_>, standing: &[&str]) -> Option<Finding> {
-        let entry = self.findings.get(&task.function.key)?.get(&task.claim.name)?;
+    pub fn recall(&self, task: &Task<'_>, lab: &Lab<'_>, standing: &[&str]) -> Option<Ruling> {
+        let entry = self.rulings.get(&task.function.key)?.get(&task.claim.name)?;
         let current = task.former_domain.is_none() && standing.binary_search(&entry.basis.as_str()).is_ok();
-        (current && entry.question == question(task, lab, &task.pins)).then(|| entry.finding.clone())
+        (current && entry.question == question(task, lab, &task.pins)).then(|| entry.ruling.clone())
     }
 
-    /// Keeps the finding if it has a basis. Either way, an older one is forgotten.
-    pub fn keep(&mut self, task: &Task<'_>, lab: &Lab<'_>, finding: &Finding, basis: Option<&Basis>) {
+    /// Keeps the ruling if it has a basis. Either way, an older one is forgotten.
+    pub fn keep(&mut self, task: &Task<'_>, lab: &Lab<'_>, ruling: &Ruling, basis: Option<&Basis>) {
         self.changed = true;
-        let findings = self.findings.entry(task.function.key.clone()).or_default();
-        findings.remove(&task.claim.name);
-        let Some(basis) = basis.filter(|_| !finding.verdict.is_circumstantial()) else { return };
+        let rulings = self.rulings.entry(task.function.key.clone()).or_default();
+        rulings.remove(&task.claim.name);
+        let Some(basis) = basis.filter(|_| !ruling.verdict.is_circumstantial()) else { return };
         // The next run finds the witness among the pins.
         let mut pins = task.pins.clone();
         pins.extend(
-            finding
+            ruling
                 .witness
                 .clone()
-                .filter(|witness| finding.verdict == Verdict::FALSIFIED && !task.pins.contains(witness)),
+                .filter(|witness| ruling.verdict == Verdict::FALSIFIED && !task.pins.contains(witness)),
         );
         let hash = digest(basis);
         self.bases.entry(hash.clone()).or_insert_with(|| basis.clone());
-        let finding = Finding { narrowed: None, ..finding.clone() };
-        findings.insert(
+        let ruling = Ruling { narrowed: None, ..ruling.clone() };
+        rulings.insert(
             task.claim.name.clone(),
-            Entry { question: question(task, lab, &pins), basis: hash, finding },
+            Entry { question: question(task, lab, &pins), basis: hash, ruling },
         );
     }
 
@@ -90,14 +90,14 @@ impl Kept {
         if !self.changed {
             return Ok(());
         }
-        self.findings.retain(|key, findings| {
-            findings.retain(|name, _| {
+        self.rulings.retain(|key, rulings| {
+            rulings.retain(|name, _| {
                 catalog.functions.get(key).is_some_and(|function| function.claim(name).is_some())
             });
-            !findings.is_empty()
+            !rulings.is_empty()
         });
         let used: std::collections::HashSet<_> =
-            self.findings.values().flat_map(|it| it.values().map(|entry| &entry.basis)).collect();
+            self.rulings.values().flat_map(|it| it.values().map(|entry| &entry.basis)).collect();
         self.bases.retain(|hash, _| used.contains(hash));
         cache.store(ENTRY, &self)
     }

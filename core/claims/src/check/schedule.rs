@@ -9,6 +9,7 @@ use claimant_workspace::basis::{Basis, Surveyor};
 use claimant_workspace::cache::Cache;
 use claimant_workspace::config::{Config, SolverChoice};
 use claimant_workspace::problem::did_you_mean;
+use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 use claimant_workspace::runner::Launcher;
 use rayon::prelude::*;
@@ -17,7 +18,7 @@ use super::lab::Lab;
 use super::pools::Pools;
 use super::reuse::Kept;
 use super::session::Session;
-use super::{Finding, Subject, Task, names, native, portable, proof};
+use super::{Ruling, Subject, Task, names, native, portable, proof};
 use crate::catalog::{Catalog, Function};
 use crate::claim::PORTABLE_GRAMMAR;
 use crate::keys::{Target, Whereabouts};
@@ -26,17 +27,6 @@ use claimant_languages::Adapter;
 
 const MAX_GROUP: usize = 40;
 
-/// Told of the work as it goes, from any thread.
-pub trait Progress: Sync {
-    fn planned(&self, _claims: usize) {}
-
-    fn started(&self, _key: &str, _claim: &str) {}
-
-    fn finished(&self) {}
-}
-
-impl Progress for () {}
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reuse {
     pub read: bool,
@@ -44,8 +34,8 @@ pub struct Reuse {
 }
 
 pub struct Answer {
-    pub finding: Finding,
-    /// False if the finding came from the cache.
+    pub ruling: Ruling,
+    /// False if the ruling came from the cache.
     pub rerun: bool,
 }
 
@@ -61,7 +51,7 @@ pub(super) struct Labs<'a> {
     pub catalog: &'a Catalog<'a>,
     pub config: &'a Config,
     surveyor: Surveyor<'a>,
-    labs: Vec<OnceLock<Result<Lab<'a>, Box<Finding>>>>,
+    labs: Vec<OnceLock<Result<Lab<'a>, Box<Ruling>>>>,
     /// The adapters in the order in which they are offered a key that the project does not define.
     preference: OnceLock<Vec<(usize, bool)>>,
 }
@@ -82,9 +72,9 @@ impl Checker<'_> {
         let mut groups: BTreeMap<_, Group<'_, '_>> = BTreeMap::new();
         for (at, task) in tasks.iter().enumerate() {
             match labs.for_function(task.function) {
-                Err(finding) => answers[at] = Some(Answer { finding: *finding, rerun: false }),
+                Err(ruling) => answers[at] = Some(Answer { ruling: *ruling, rerun: false }),
                 Ok(lab) => match kept.recall(task, lab, &standing) {
-                    Some(finding) => answers[at] = Some(Answer { finding, rerun: false }),
+                    Some(ruling) => answers[at] = Some(Answer { ruling, rerun: false }),
                     None => groups
                         .entry(group_of(task, lab))
                         .or_insert_with(|| (lab, Vec::new()))
@@ -102,10 +92,10 @@ impl Checker<'_> {
         groups.sort_by_key(|(_, tasks)| std::cmp::Reverse(tasks.len()));
         let results: Vec<_> =
             groups.iter().par_bridge().map(|group| (group, self.run_group(group, &labs.surveyor))).collect();
-        for ((lab, tasks), findings) in results {
-            for ((at, task), (finding, basis)) in tasks.iter().zip(findings) {
-                kept.keep(task, lab, &finding, basis.as_deref());
-                answers[*at] = Some(Answer { finding, rerun: true });
+        for ((lab, tasks), rulings) in results {
+            for ((at, task), (ruling, basis)) in tasks.iter().zip(rulings) {
+                kept.keep(task, lab, &ruling, basis.as_deref());
+                answers[*at] = Some(Answer { ruling, rerun: true });
             }
         }
         if self.reuse.write {
@@ -123,27 +113,27 @@ impl Checker<'_> {
         &self,
         (lab, tasks): &Group<'_, '_>,
         surveyor: &Surveyor<'_>,
-    ) -> Vec<(Finding, Option<Arc<Basis>>)> {
+    ) -> Vec<(Ruling, Option<Arc<Basis>>)> {
         let mut session = Session::new(lab, tasks[0].1.claim.terms.effects.is_some());
         let mut last: Option<(Observed, Option<Arc<Basis>>)> = None;
-        let mut findings = Vec::new();
+        let mut rulings = Vec::new();
         native::foretell(&mut session, tasks.iter().map(|(_, task)| *task));
         for (_, task) in tasks {
             self.progress.started(&task.function.key, &task.claim.name);
-            let finding = check(&mut session, task);
+            let ruling = check(&mut session, task);
             let mut observed = session.observations();
-            let finding = finding.despite(observed.late_failure.take());
+            let ruling = ruling.despite(observed.late_failure.take());
             observed.volatile |= task.reads_clock();
             observed.paths.extend(lab.catalog.index.files_described(lab.language()));
             let (_, basis) = match last.take().filter(|(before, _)| *before == observed) {
                 Some(unchanged) => last.insert(unchanged),
                 None => last.insert((observed.clone(), surveyor.take(&observed).map(Arc::new))),
             };
-            findings.push((finding, basis.clone()));
+            rulings.push((ruling, basis.clone()));
             self.progress.finished();
         }
         session.close();
-        findings
+        rulings
     }
 }
 
@@ -162,25 +152,25 @@ fn group_of<'a>(task: &'a Task<'_>, lab: &'a Lab<'_>) -> (&'a str, &'a str, bool
     (lab.language(), file, terms.effects.is_some(), terms.is_portable())
 }
 
-pub(super) fn check(session: &mut Session<'_>, task: &Task<'_>) -> Finding {
+pub(super) fn check(session: &mut Session<'_>, task: &Task<'_>) -> Ruling {
     // An adopted test imports the function itself, perhaps with a setup that nothing else could give it.
     if let Some(located) = task.function.located()
-        && let Some(finding) = native::check_adopted(session, task)
+        && let Some(ruling) = native::check_adopted(session, task)
     {
-        return Finding {
+        return Ruling {
             subject: Some(Subject { language: located.language.clone(), installed: None, pure: None }),
-            ..finding
+            ..ruling
         };
     }
     let (named, subject) = match names::find_subject(session, task.function) {
         Ok(found) => found,
-        Err(finding) => {
+        Err(ruling) => {
             let subject = task.function.located().map(|located| Subject {
                 language: located.language.clone(),
                 installed: None,
                 pure: None,
             });
-            return Finding { subject, ..*finding };
+            return Ruling { subject, ..*ruling };
         }
     };
     let aimed = subject.installed.as_ref().map(|installed| task.aimed_at(installed));
@@ -203,14 +193,14 @@ pub(super) fn check(session: &mut Session<'_>, task: &Task<'_>) -> Finding {
                 subject.language,
                 did_you_mean(&terms.grammar, known())
             );
-            Err(Finding::because(Verdict::BAD_GRAMMAR, why)
+            Err(Ruling::because(Verdict::BAD_GRAMMAR, why)
                 .advise(format!("it reads {}", known().collect::<Vec<_>>().join(", "))))
         }
     };
     let mut found = found.unwrap_or_else(|stopped| *stopped);
     // A place in a translation is none in the words that the report shows.
     found.diagnosis.span.take_if(|_| task.translation.is_some());
-    Finding { subject: Some(subject), ..found }
+    Ruling { subject: Some(subject), ..found }
 }
 
 impl<'a> Labs<'a> {
@@ -224,7 +214,7 @@ impl<'a> Labs<'a> {
         }
     }
 
-    pub fn for_function(&self, function: &Function) -> Result<&Lab<'a>, Box<Finding>> {
+    pub fn for_function(&self, function: &Function) -> Result<&Lab<'a>, Box<Ruling>> {
         let adapters = self.catalog.adapters;
         let position = |adapter: &Adapter| adapters.0.iter().position(|it| it.name() == adapter.name());
         let missing = || names::no_such_function(self.catalog, function, &[]);
@@ -233,7 +223,7 @@ impl<'a> Labs<'a> {
         let known = match &function.target {
             Target::Project(located) => adapters.named(&located.language),
             Target::Unreadable(why) => {
-                return Err(Finding::because(
+                return Err(Ruling::because(
                     Verdict::BAD_IMPORT,
                     format!("the module does not import: {why}"),
                 ));
@@ -247,8 +237,8 @@ impl<'a> Labs<'a> {
         for &(at, is_used) in self.preference() {
             match self.get(at) {
                 Ok(lab) if lab.launcher.environment.may_provide(key) => return Ok(lab),
-                Err(finding) if is_used && self.catalog.index.files_for(key).next().is_none() => {
-                    return Err(finding);
+                Err(ruling) if is_used && self.catalog.index.files_for(key).next().is_none() => {
+                    return Err(ruling);
                 }
                 _ => {}
             }
@@ -270,12 +260,12 @@ impl<'a> Labs<'a> {
         })
     }
 
-    fn get(&self, at: usize) -> Result<&Lab<'a>, Box<Finding>> {
+    fn get(&self, at: usize) -> Result<&Lab<'a>, Box<Ruling>> {
         let (project, adapter) = (self.catalog.project, &self.catalog.adapters.0[at]);
         let open = || {
             let environment = project.environment(&*adapter.runtime);
             let environment =
-                environment.map_err(|error| Finding::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
+                environment.map_err(|error| Ruling::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
             let wants_solver = self.config.solver != SolverChoice::Off;
             let solver = wants_solver
                 .then(|| Solver::find(environment.program_folders(), self.config.memory))

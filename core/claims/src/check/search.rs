@@ -14,7 +14,7 @@ use super::lockstep::Evaluator;
 use super::pools::{Pool, read_draws};
 use super::proof::{Lead, Prover};
 use super::session::Session;
-use super::{Finding, Task};
+use super::{Ruling, Task};
 use crate::verdict::Verdict;
 
 /// Fewer inputs than this say too little, unless the domain has no more.
@@ -45,7 +45,7 @@ struct Tally {
     nonzero: bool,
     beyond_floor: bool,
     /// The first input that could be judged neither way. A witness elsewhere still beats it.
-    obstacle: Option<Box<Finding>>,
+    obstacle: Option<Box<Ruling>>,
 }
 
 impl Tally {
@@ -68,29 +68,29 @@ pub(super) fn hit_a_limit(judgement: &Judgement) -> bool {
 }
 
 /// What the judgement of one input would make of the claim. None if it is no objection.
-pub(super) fn objection(judgement: &Judgement) -> Option<Box<Finding>> {
+pub(super) fn objection(judgement: &Judgement) -> Option<Box<Ruling>> {
     Some(match judgement {
         Judgement::Pass(_) | Judgement::Discarded => return None,
-        Judgement::False => Finding::because(Verdict::FALSIFIED, super::STATEMENT_IS_FALSE),
+        Judgement::False => Ruling::because(Verdict::FALSIFIED, super::STATEMENT_IS_FALSE),
         Judgement::BrokeOnResult(why) => {
-            Finding::because(Verdict::FALSIFIED, format!("the statement breaks on what was returned: {why}"))
+            Ruling::because(Verdict::FALSIFIED, format!("the statement breaks on what was returned: {why}"))
         }
-        Judgement::Failed(failure) => Finding::of_failure(failure),
+        Judgement::Failed(failure) => Ruling::of_failure(failure),
         Judgement::BrokeOnInput(why) => {
-            Finding::because(Verdict::BAD_STATEMENT, format!("the statement breaks on its own input: {why}"))
+            Ruling::because(Verdict::BAD_STATEMENT, format!("the statement breaks on its own input: {why}"))
                 .advise("leave such inputs out with a `domain` or a `premise`")
         }
-        Judgement::Unsupported(why) => Finding::because(Verdict::BAD_STATEMENT, why),
+        Judgement::Unsupported(why) => Ruling::because(Verdict::BAD_STATEMENT, why),
         Judgement::TooCostly(why) => {
-            Finding::because(Verdict::MEMORY, format!("the statement costs too much: {why}"))
+            Ruling::because(Verdict::MEMORY, format!("the statement costs too much: {why}"))
                 .advise("bound the domain")
         }
-        Judgement::Incomparable(class) => Finding::incomparable(class),
+        Judgement::Incomparable(class) => Ruling::incomparable(class),
     })
 }
 
 impl Probing<'_, '_> {
-    pub fn run(mut self, engine: &str) -> Result<Finding, Box<Finding>> {
+    pub fn run(mut self, engine: &str) -> Result<Ruling, Box<Ruling>> {
         let domains: Vec<_> = self.variables.iter().map(|(_, domain)| domain.clone()).collect();
         let pools = self.pools(engine, &domains)?;
         let trials = self.task.trials;
@@ -113,16 +113,16 @@ impl Probing<'_, '_> {
         guide.watch(self.session, self.task);
         let found = self.search(first, Some(&mut guide), whole, &mut tally);
         let unreached = guide.finish(self.session);
-        let mut finding = match found? {
-            Some(_) if self.task.screening => Box::new(Finding::new(Verdict::FALSIFIED)),
+        let mut ruling = match found? {
+            Some(_) if self.task.screening => Box::new(Ruling::new(Verdict::FALSIFIED)),
             Some(witness) => self.refute(&domains, witness)?,
             None => self.prove(&domains, whole, &mut tally)?,
         };
-        if finding.verdict.is_supported() {
-            finding.unreached = unreached;
+        if ruling.verdict.is_supported() {
+            ruling.unreached = unreached;
         }
-        finding.n = tally.passed + usize::from(finding.verdict == Verdict::FALSIFIED);
-        Ok(*finding)
+        ruling.n = tally.passed + usize::from(ruling.verdict == Verdict::FALSIFIED);
+        Ok(*ruling)
     }
 
     /// What becomes of a claim that no input has refuted.
@@ -131,11 +131,11 @@ impl Probing<'_, '_> {
         domains: &[Domain],
         whole: bool,
         tally: &mut Tally,
-    ) -> Result<Box<Finding>, Box<Finding>> {
+    ) -> Result<Box<Ruling>, Box<Ruling>> {
         let is_open = tally.obstacle.is_none() && !tally.rests_on_floor();
-        let mut finding = conclude(tally, whole);
-        let Some(prover) = self.prover.as_mut().filter(|_| is_open) else { return Ok(finding) };
-        let lead = prover.attempt(self.session, whole, tally.passed, &mut finding);
+        let mut ruling = conclude(tally, whole);
+        let Some(prover) = self.prover.as_mut().filter(|_| is_open) else { return Ok(ruling) };
+        let lead = prover.attempt(self.session, whole, tally.passed, &mut ruling);
         if let Lead::Proof { example: Some(input) } | Lead::Counterexample(input) | Lead::Suspect(input) =
             &lead
         {
@@ -151,27 +151,27 @@ impl Probing<'_, '_> {
             _ if self.session.stand_in.is_some() => {}
             // The solver knows nothing of the margin that a translated claim has.
             (Lead::Counterexample(input), _) if self.task.translation.is_none() => {
-                finding = Finding::because(
+                ruling = Ruling::because(
                     Verdict::UNKNOWN,
                     "the solver's counterexample does not fail when it is run",
                 )
                 .advise("give the claim `route: probe`");
-                finding.witness = Some(self.witness(input));
+                ruling.witness = Some(self.witness(input));
             }
             (Lead::Proof { .. }, Some(prover)) if tally.passed > 0 && !tally.rests_on_floor() => {
                 match prover.confirm(self.session, whole) {
                     Ok(route) => {
-                        *finding = Finding { route: Some(route.to_owned()), ..Finding::new(Verdict::PROVEN) }
+                        *ruling = Ruling { route: Some(route.to_owned()), ..Ruling::new(Verdict::PROVEN) }
                     }
-                    Err(why) => finding.unproven = Some(why),
+                    Err(why) => ruling.unproven = Some(why),
                 }
             }
             _ => {}
         }
-        Ok(finding)
+        Ok(ruling)
     }
 
-    fn pools(&mut self, engine: &str, domains: &[Domain]) -> Result<HashMap<Domain, Pool>, Box<Finding>> {
+    fn pools(&mut self, engine: &str, domains: &[Domain]) -> Result<HashMap<Domain, Pool>, Box<Ruling>> {
         let lab = self.session.lab;
         let mut pools = HashMap::new();
         for domain in domains.iter().flat_map(pools_wanted) {
@@ -199,7 +199,7 @@ impl Probing<'_, '_> {
         mut guide: Option<&mut Guide<'_>>,
         whole: bool,
         tally: &mut Tally,
-    ) -> Result<Option<Vec<Value>>, Box<Finding>> {
+    ) -> Result<Option<Vec<Value>>, Box<Ruling>> {
         let trials = self.task.trials;
         let mut waiting: VecDeque<_> = first.iter().cloned().collect();
         let mut patience = self.task.timeout / SUSPICION;
@@ -230,7 +230,7 @@ impl Probing<'_, '_> {
                 guide.ran(self.session, &batch, &verdicts.callers);
             }
             if let Some(how) = verdicts.stray_crash {
-                tally.obstacle.get_or_insert(Finding::because(
+                tally.obstacle.get_or_insert(Ruling::because(
                     Verdict::FLAKY,
                     format!("{how}, but not when the same calls were made again"),
                 ));
@@ -284,7 +284,7 @@ impl Probing<'_, '_> {
         let stops = hit_a_limit(judgement)
             || matches!(judgement, Judgement::Failed(Failure::Refused(_)) | Judgement::TooCostly(_));
         // An `unknown` fails in both modes, so a `skipped` must not hide one.
-        let outranks = |found: &Finding| {
+        let outranks = |found: &Ruling| {
             tally.obstacle.as_ref().is_none_or(|first| found.verdict.strength() > first.verdict.strength())
         };
         if let Some(mut found) = objection(judgement).filter(|found| outranks(found)) {
@@ -302,7 +302,7 @@ impl Probing<'_, '_> {
     }
 }
 
-fn conclude(tally: &mut Tally, whole: bool) -> Box<Finding> {
+fn conclude(tally: &mut Tally, whole: bool) -> Box<Ruling> {
     let Tally { tried, passed, .. } = *tally;
     if let Some(obstacle) = tally.obstacle.take() {
         obstacle
@@ -312,15 +312,15 @@ fn conclude(tally: &mut Tally, whole: bool) -> Box<Finding> {
         } else {
             "state the premise as a domain, or build the inputs that meet it"
         };
-        Finding::because(Verdict::VACUOUS, format!("only {passed} of {tried} inputs met the premise and ran"))
+        Ruling::because(Verdict::VACUOUS, format!("only {passed} of {tried} inputs met the premise and ran"))
             .advise(advice)
     } else if tally.rests_on_floor() {
-        Finding::because(
+        Ruling::because(
             Verdict::UNKNOWN,
             "the two sides are so small that any values would pass by the default tolerance",
         )
         .advise("state a `tolerance`")
     } else {
-        Box::new(Finding::new(Verdict::HOLDS))
+        Box::new(Ruling::new(Verdict::HOLDS))
     }
 }

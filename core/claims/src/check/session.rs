@@ -10,7 +10,7 @@ use claimant_contract::{
 };
 use claimant_workspace::runner::{Lost, Outgoing, Runner, SETUP_PATIENCE};
 
-use super::Finding;
+use super::Ruling;
 use super::equiv::StandIn;
 use super::lab::Lab;
 use crate::verdict::Verdict;
@@ -28,7 +28,7 @@ pub struct Session<'a> {
     runner: Option<Runner>,
     /// What a new runner must load before its calls are timed.
     loaded: Vec<Symbol>,
-    lookups: HashMap<Symbol, Result<Lookup, Box<Finding>>>,
+    lookups: HashMap<Symbol, Result<Lookup, Box<Ruling>>>,
     /// By this session's runners since the claim began, and by the present one before that.
     observed: Observed,
     /// The end of what the last runner to be lost had printed.
@@ -37,8 +37,8 @@ pub struct Session<'a> {
     pub last_input: Option<Witness>,
 }
 
-pub fn off_contract() -> Box<Finding> {
-    Finding::because(Verdict::ENVIRONMENT, "the runner gave an answer that does not fit the request")
+pub fn off_contract() -> Box<Ruling> {
+    Ruling::because(Verdict::ENVIRONMENT, "the runner gave an answer that does not fit the request")
 }
 
 impl<'a> Session<'a> {
@@ -59,8 +59,8 @@ impl<'a> Session<'a> {
     /// Runs `work` in a new process that has only imported the modules, and takes over what it observes.
     pub fn in_fresh_process<T>(
         &mut self,
-        work: impl FnOnce(&mut Self) -> Result<T, Box<Finding>>,
-    ) -> Result<T, Box<Finding>> {
+        work: impl FnOnce(&mut Self) -> Result<T, Box<Ruling>>,
+    ) -> Result<T, Box<Ruling>> {
         let mut fresh = self.afresh()?;
         let result = work(&mut fresh);
         self.absorb(fresh.observations());
@@ -68,7 +68,7 @@ impl<'a> Session<'a> {
     }
 
     /// A session in a new process that has only imported the modules.
-    pub fn afresh(&self) -> Result<Self, Box<Finding>> {
+    pub fn afresh(&self) -> Result<Self, Box<Ruling>> {
         let mut fresh = Self::new(self.lab, self.allow_effects);
         fresh.stand_in = self.stand_in.as_deref().map(StandIn::afresh).transpose()?;
         fresh.loaded.clone_from(&self.loaded);
@@ -76,9 +76,9 @@ impl<'a> Session<'a> {
         Ok(fresh)
     }
 
-    fn adopt(&mut self, runner: anyhow::Result<Runner>) -> Result<(), Box<Finding>> {
+    fn adopt(&mut self, runner: anyhow::Result<Runner>) -> Result<(), Box<Ruling>> {
         let mut runner =
-            runner.map_err(|error| Finding::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
+            runner.map_err(|error| Ruling::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
         self.lab.native_engine.get_or_init(|| runner.hello.engine.clone().map(|engine| engine.version));
         for symbol in &self.loaded {
             let failure = match runner.request(&Request::Describe(symbol.clone()), SETUP_PATIENCE) {
@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
                 Err(lost) => failure_of(lost)?,
                 Ok(_) => continue,
             };
-            return Err(Finding::of_import(&failure));
+            return Err(Ruling::of_import(&failure));
         }
         self.runner = Some(runner);
         Ok(())
@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
         request: &impl Outgoing,
         patience: Duration,
         answer: &mut dyn FnMut(&serde_json::Value) -> Option<serde_json::Value>,
-    ) -> Result<Result<Reply, Failure>, Box<Finding>> {
+    ) -> Result<Result<Reply, Failure>, Box<Ruling>> {
         if self.runner.is_none() {
             self.adopt(self.lab.launcher.obtain(self.allow_effects))?;
         }
@@ -123,12 +123,12 @@ impl<'a> Session<'a> {
         &mut self,
         request: &impl Outgoing,
         patience: Duration,
-    ) -> Result<Result<Reply, Failure>, Box<Finding>> {
+    ) -> Result<Result<Reply, Failure>, Box<Ruling>> {
         self.converse(request, patience, &mut |_| None)
     }
 
     /// Loads the symbol's module and describes it. Types that are resolved statically take the runner's place.
-    pub fn look_up(&mut self, symbol: &Symbol) -> Result<Lookup, Box<Finding>> {
+    pub fn look_up(&mut self, symbol: &Symbol) -> Result<Lookup, Box<Ruling>> {
         if let Some(known) = self.lookups.get(symbol) {
             return known.clone();
         }
@@ -158,10 +158,10 @@ impl<'a> Session<'a> {
                 .map(Arc::new)
                 .ok_or(names)),
             Ok(Reply::Failed(failure)) | Err(failure) => {
-                let finding = self.illustrate(Finding::of_import(&failure));
+                let ruling = self.illustrate(Ruling::of_import(&failure));
                 // Half an import must not be mistaken for a whole one by the next claim.
                 self.retire();
-                Err(finding)
+                Err(ruling)
             }
             Ok(_) => Err(off_contract()),
         };
@@ -176,7 +176,7 @@ impl<'a> Session<'a> {
         inputs: &[Vec<Value>],
         trace: bool,
         patience: Duration,
-    ) -> Result<Result<Vec<Outcome>, Failure>, Box<Finding>> {
+    ) -> Result<Result<Vec<Outcome>, Failure>, Box<Ruling>> {
         if let Some(mut stand_in) = self.stand_in.take() {
             let outcomes = stand_in.call(self, site, inputs, trace, patience);
             self.stand_in = Some(stand_in);
@@ -190,7 +190,7 @@ impl<'a> Session<'a> {
                 }
                 Ok(Ok(outcomes))
             }
-            Ok(Reply::Failed(failure)) => Err(Finding::of_import(&failure)),
+            Ok(Reply::Failed(failure)) => Err(Ruling::of_import(&failure)),
             Ok(_) => Err(off_contract()),
             Err(failure) => Ok(Err(failure)),
         }
@@ -206,14 +206,14 @@ impl<'a> Session<'a> {
     }
 
     /// Adds what the code printed, and puts the traceback in the user's own lines.
-    pub fn illustrate(&mut self, mut finding: Box<Finding>) -> Box<Finding> {
+    pub fn illustrate(&mut self, mut ruling: Box<Ruling>) -> Box<Ruling> {
         let output = self.runner.as_mut().map_or_else(|| self.last_words.clone(), Runner::output);
         let start = output.char_indices().rev().nth(SHOWN_OUTPUT).map_or(0, |(start, _)| start);
-        finding.diagnosis.output = output[start..].trim_end().to_owned();
-        for frame in finding.diagnosis.raised.iter_mut().flat_map(|raised| &mut raised.frames) {
+        ruling.diagnosis.output = output[start..].trim_end().to_owned();
+        for frame in ruling.diagnosis.raised.iter_mut().flat_map(|raised| &mut raised.frames) {
             *frame = self.lab.launcher.environment.locate(std::mem::take(frame));
         }
-        finding
+        ruling
     }
 
     /// Ends the present runner, whose state can no longer be trusted.
@@ -277,14 +277,14 @@ impl<'a> Session<'a> {
     }
 }
 
-fn failure_of(lost: Lost) -> Result<Failure, Box<Finding>> {
+fn failure_of(lost: Lost) -> Result<Failure, Box<Ruling>> {
     match lost {
         Lost::Timeout => Ok(Failure::Timeout),
         Lost::Memory => Ok(Failure::Memory),
         Lost::Oversized => Ok(Failure::Oversized(lost.to_string())),
         Lost::Ended(how) => Ok(Failure::Crashed(how)),
         // The runner's fault is not the function's.
-        Lost::Garbled(_) => Err(Finding::because(Verdict::UNKNOWN, format!("the runner failed: {lost}"))),
-        Lost::Faulty(how) => Err(Finding::because(Verdict::ENVIRONMENT, how)),
+        Lost::Garbled(_) => Err(Ruling::because(Verdict::UNKNOWN, format!("the runner failed: {lost}"))),
+        Lost::Faulty(how) => Err(Ruling::because(Verdict::ENVIRONMENT, how)),
     }
 }

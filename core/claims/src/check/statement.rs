@@ -6,7 +6,7 @@ use claimant_contract::DefinitionKind;
 use claimant_grammar::{Expr, Mention, Mistake, is_builtin, mentions, parse};
 use claimant_syntax::{Index, Located};
 
-use super::Finding;
+use super::Ruling;
 use crate::catalog::Function;
 use crate::claim::Terms;
 use crate::verdict::Verdict;
@@ -19,16 +19,16 @@ pub struct Statement {
     pub mentions: Vec<Mention>,
 }
 
-pub fn broken(Mistake { message, span }: Mistake) -> Box<Finding> {
-    Finding::because(Verdict::BAD_STATEMENT, message).blame(span)
+pub fn broken(Mistake { message, span }: Mistake) -> Box<Ruling> {
+    Ruling::because(Verdict::BAD_STATEMENT, message).blame(span)
 }
 
 impl Statement {
-    pub fn parse(terms: &Terms, premise: Option<&str>) -> Result<Self, Box<Finding>> {
+    pub fn parse(terms: &Terms, premise: Option<&str>) -> Result<Self, Box<Ruling>> {
         let assertion = parse(&terms.fill(&terms.statement)).map_err(broken)?;
         let premise = premise.map(|premise| parse(&terms.fill(premise))).transpose();
         let premise = premise.map_err(|mistake| {
-            Finding::because(Verdict::BAD_STATEMENT, format!("in the premise: {}", mistake.message))
+            Ruling::because(Verdict::BAD_STATEMENT, format!("in the premise: {}", mistake.message))
         })?;
         let unplaced =
             premise.iter().flat_map(mentions).map(|mention| Mention { span: Range::default(), ..mention });

@@ -10,7 +10,7 @@ use claimant_workspace::config::Config;
 use indexmap::IndexMap;
 use serde_yaml::Value as Yaml;
 
-use super::Finding;
+use super::Ruling;
 use super::statement::Statement;
 use crate::catalog::{Catalog, Function};
 use crate::claim::{Claim, Difference, PORTABLE_GRAMMAR, Terms};
@@ -34,7 +34,7 @@ pub struct Task<'a> {
     pub timeout: Duration,
     /// A hash of all the project's code that it reaches.
     pub code: String,
-    /// Only whether it survives matters, so a failing input is neither shrunk nor confirmed. Such a finding must not
+    /// Only whether it survives matters, so a failing input is neither shrunk nor confirmed. Such a ruling must not
     /// be shown or recorded.
     pub(crate) screening: bool,
     /// Whether its record is about that same code.
@@ -42,7 +42,7 @@ pub struct Task<'a> {
     /// The project's other code that its statement and its terms name.
     named: Vec<Located>,
     /// Absent for a native claim.
-    pub(super) statement: Option<Result<Statement, Box<Finding>>>,
+    pub(super) statement: Option<Result<Statement, Box<Ruling>>>,
     pub(super) hints: Hints,
     /// What is checked, for a claim in mathema's grammar.
     pub(super) translation: Option<Translation>,
@@ -138,9 +138,9 @@ impl<'a> Task<'a> {
         self.claim.route.as_deref().is_some_and(|route| route.starts_with(kind))
     }
 
-    /// Its code's hash once the finding has shown the source of an installed function.
-    pub fn code_with(&self, finding: &Finding) -> String {
-        let installed = finding.subject.as_ref().and_then(|subject| subject.installed.as_ref());
+    /// Its code's hash once the ruling has shown the source of an installed function.
+    pub fn code_with(&self, ruling: &Ruling) -> String {
+        let installed = ruling.subject.as_ref().and_then(|subject| subject.installed.as_ref());
         self.code_of(installed.map(|installed| (&*installed.form, &*installed.sig)))
     }
 
@@ -153,8 +153,8 @@ impl<'a> Task<'a> {
     }
 }
 
-fn untranslated(form: &str) -> Box<Finding> {
-    Finding::because(Verdict::BAD_GRAMMAR, format!("in mathema's grammar, claimant cannot check {form}"))
+fn untranslated(form: &str) -> Box<Ruling> {
+    Ruling::because(Verdict::BAD_GRAMMAR, format!("in mathema's grammar, claimant cannot check {form}"))
         .advise(format!("restate it with `grammar: {PORTABLE_GRAMMAR}`, or let it pass with `--lenient`"))
 }
 

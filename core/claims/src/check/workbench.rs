@@ -9,7 +9,7 @@ use claimant_workspace::runner::SETUP_PATIENCE;
 
 use super::schedule::{Labs, check};
 use super::session::{Session, off_contract};
-use super::{Finding, Task, names};
+use super::{Ruling, Task, names};
 use crate::catalog::{Catalog, Function};
 
 /// One project's runners and draws, kept between checks. It reuses no verdict and writes nothing.
@@ -32,18 +32,18 @@ impl<'a> Workbench<'a> {
     }
 
     /// A sitting in the function's language, behind the guard on effects.
-    pub fn sit(&self, function: &Function) -> Result<Sitting<'_>, Box<Finding>> {
+    pub fn sit(&self, function: &Function) -> Result<Sitting<'_>, Box<Ruling>> {
         Ok(Sitting(Session::new(self.0.for_function(function)?, false)))
     }
 }
 
 impl Sitting<'_> {
     /// The module's public functions and methods. None if there is no such module.
-    pub fn exports(&mut self, module: &Symbol) -> Result<Option<Vec<String>>, Box<Finding>> {
+    pub fn exports(&mut self, module: &Symbol) -> Result<Option<Vec<String>>, Box<Ruling>> {
         match self.0.request(&Request::Exports(module.clone()), SETUP_PATIENCE)? {
             Ok(Reply::Exports(names)) => Ok(Some(names)),
             Ok(Reply::Missing(_)) => Ok(None),
-            Ok(Reply::Failed(failure)) | Err(failure) => Err(Finding::of_import(&failure)),
+            Ok(Reply::Failed(failure)) | Err(failure) => Err(Ruling::of_import(&failure)),
             Ok(_) => Err(off_contract()),
         }
     }
@@ -52,12 +52,12 @@ impl Sitting<'_> {
     pub fn describe(
         &mut self,
         function: &Function,
-    ) -> Result<(Arc<Description>, Option<Definition>), Box<Finding>> {
+    ) -> Result<(Arc<Description>, Option<Definition>), Box<Ruling>> {
         names::find_subject(&mut self.0, function)
             .map(|(named, subject)| (named.description, subject.installed))
     }
 
-    pub fn check(&mut self, task: &Task<'_>) -> Finding {
+    pub fn check(&mut self, task: &Task<'_>) -> Ruling {
         check(&mut self.0, task)
     }
 }

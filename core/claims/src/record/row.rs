@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_yaml::{Mapping, Value as Yaml};
 
 use super::Fields;
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::claim::{Claim, Difference, Terms};
 use crate::data::from_yaml;
 use crate::verdict::Verdict;
@@ -166,29 +166,29 @@ impl Row {
     }
 
     /// Takes a verdict and its evidence.
-    pub fn settle(&mut self, verdict: &Verdict, finding: &Finding, code: &str) {
+    pub fn settle(&mut self, verdict: &Verdict, ruling: &Ruling, code: &str) {
         let was = self.verdict();
         if *verdict == Verdict::INVALIDATED {
             let meta = self.fields.section_mut("meta");
             if was.is_supported() {
                 meta.set(LOST, was.as_str());
             }
-            meta.set(FOUND, finding.verdict.as_str());
+            meta.set(FOUND, ruling.verdict.as_str());
         } else {
             self.forget_loss();
         }
         self.keep_counterexample();
-        let witness = finding.witness.as_ref().filter(|_| finding.verdict == Verdict::FALSIFIED);
+        let witness = ruling.witness.as_ref().filter(|_| ruling.verdict == Verdict::FALSIFIED);
         self.add_pins(witness.cloned());
-        let decided = finding.verdict.is_adjudicated();
+        let decided = ruling.verdict.is_adjudicated();
         self.fields.set("verdict", verdict.as_str());
-        self.fields.set("route", finding.route.as_deref().filter(|_| decided).map_or(Yaml::Null, Yaml::from));
-        self.fields.set("n", finding.n);
-        self.fields.put("condition", finding.condition.as_deref().filter(|_| decided));
-        self.fields.put("unproven", finding.unproven.as_deref().filter(|_| *verdict == Verdict::HOLDS));
-        self.fields.put("capped_by", finding.capped_by.as_deref());
+        self.fields.set("route", ruling.route.as_deref().filter(|_| decided).map_or(Yaml::Null, Yaml::from));
+        self.fields.set("n", ruling.n);
+        self.fields.put("condition", ruling.condition.as_deref().filter(|_| decided));
+        self.fields.put("unproven", ruling.unproven.as_deref().filter(|_| *verdict == Verdict::HOLDS));
+        self.fields.put("capped_by", ruling.capped_by.as_deref());
         self.fields.set("counterexample", witness.map_or(Yaml::Null, |witness| write_pin(witness).into()));
-        if let Some(outside) = finding.pins_outside {
+        if let Some(outside) = ruling.pins_outside {
             self.fields.put("pins_outside", (outside > 0).then_some(outside));
         }
         // A bare `true`, `false` or name is about the code that the row was.

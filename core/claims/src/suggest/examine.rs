@@ -1,5 +1,7 @@
 //! Trying the guesses about one function: first where it runs at all, then what is true of it there.
 
+use claimant_workspace::progress::Progress;
+
 use std::collections::{HashMap, HashSet};
 
 use claimant_syntax::Reach;
@@ -12,7 +14,7 @@ use super::region::{Extent, Region};
 use super::signature::{Shape, Signature, type_test};
 use super::survey::{Module, Profile};
 use super::{Outcome, Suggestion, Tried, Untried, siblings};
-use crate::check::{Finding, Progress, Sitting, Task, Workbench};
+use crate::check::{Ruling, Sitting, Task, Workbench};
 use crate::claim::{Claim, Terms};
 use crate::report::Checked;
 use crate::verdict::Verdict;
@@ -39,7 +41,7 @@ pub fn in_one_runner(
     for profile in profiles {
         let key = &profile.function.key;
         progress.started(key, "suggest");
-        let results = sitting.as_mut().map_err(|finding| finding.clone()).and_then(|sitting| {
+        let results = sitting.as_mut().map_err(|ruling| ruling.clone()).and_then(|sitting| {
             let reach = bench.catalog().reach(&profile.function);
             Examiner { bench, sitting, profile, reach, controls: HashMap::new(), results: Vec::new() }
                 .run(module)
@@ -49,8 +51,8 @@ pub fn in_one_runner(
             Ok(results) if profile.chosen || !results.is_empty() => {
                 outcomes.push(Ok(Tried { project: project.clone(), key: key.clone(), results, known: 0 }));
             }
-            Err(finding) if profile.chosen => {
-                outcomes.push(Err(Untried { project: project.clone(), key: key.clone(), finding }))
+            Err(ruling) if profile.chosen => {
+                outcomes.push(Err(Untried { project: project.clone(), key: key.clone(), ruling }))
             }
             _ => {}
         }
@@ -69,7 +71,7 @@ struct Examiner<'a, 'w, 's> {
 }
 
 impl Examiner<'_, '_, '_> {
-    fn run(mut self, module: &Module) -> Result<Vec<Suggestion>, Box<Finding>> {
+    fn run(mut self, module: &Module) -> Result<Vec<Suggestion>, Box<Ruling>> {
         let profile = self.profile;
         let region = match self.settle(&profile.signature, Region::default()) {
             Ok(region) => region,
@@ -101,29 +103,28 @@ impl Examiner<'_, '_, '_> {
     }
 
     /// The widest region, from `region` down, in which the function returns. What stands in the way is noted.
-    fn settle(&mut self, signature: &Signature, mut region: Region) -> Result<Region, Box<Finding>> {
+    fn settle(&mut self, signature: &Signature, mut region: Region) -> Result<Region, Box<Ruling>> {
         let call = signature.call();
         let project = self.bench.catalog().project;
         // Unlike `not raises(...)`, this lets the error itself come through.
         let returns = format!("len([{call}]) == 1");
         loop {
             let terms = region.terms(signature, &returns, &[]);
-            let finding = self.check(&terms, true);
-            if finding.verdict.is_supported() {
+            let ruling = self.check(&terms, true);
+            if ruling.verdict.is_supported() {
                 return Ok(region);
             }
-            let raised = finding.diagnosis.raised.as_ref();
+            let raised = ruling.diagnosis.raised.as_ref();
             let intent = raised
-                .zip(finding.witness.as_ref())
+                .zip(ruling.witness.as_ref())
                 .map(|(raised, input)| intent(raised, input, self.profile, project));
             let class = raised.and_then(|raised| raised.types.first().cloned());
-            let Some((outcome, next)) = way_around(&finding.verdict, intent, region.extent) else {
-                return Err(Box::new(finding));
+            let Some((outcome, next)) = way_around(&ruling.verdict, intent, region.extent) else {
+                return Err(Box::new(ruling));
             };
-            if let Some(outcome) = outcome.filter(|&it| self.profile.chosen && !self.has_shown(it, &finding))
-            {
+            if let Some(outcome) = outcome.filter(|&it| self.profile.chosen && !self.has_shown(it, &ruling)) {
                 let shown = Terms { statement: format!("not raises({call})"), ..terms.clone() };
-                self.note(outcome, Family::Totality, "never_raises", shown, about_the_call(finding.clone()));
+                self.note(outcome, Family::Totality, "never_raises", shown, about_the_call(ruling.clone()));
             }
             if intent == Some(Intent::Rejection) && region.rejections.len() < MAX_REJECTIONS {
                 region.rejections.extend(class);
@@ -132,14 +133,14 @@ impl Examiner<'_, '_, '_> {
             let changes = |extent: &Extent| {
                 Region { extent: *extent, ..region.clone() }.terms(signature, &returns, &[]) != terms
             };
-            region.extent = extents.find(changes).ok_or(finding)?;
+            region.extent = extents.find(changes).ok_or(ruling)?;
         }
     }
 
     /// Whether the same error, from the same line, is among the results.
-    fn has_shown(&self, outcome: Outcome, finding: &Finding) -> bool {
-        let origin = |finding: &Finding| {
-            finding
+    fn has_shown(&self, outcome: Outcome, ruling: &Ruling) -> bool {
+        let origin = |ruling: &Ruling| {
+            ruling
                 .diagnosis
                 .raised
                 .as_ref()
@@ -147,7 +148,7 @@ impl Examiner<'_, '_, '_> {
         };
         self.results
             .iter()
-            .any(|shown| shown.outcome == outcome && origin(&shown.checked.finding) == origin(finding))
+            .any(|shown| shown.outcome == outcome && origin(&shown.checked.ruling) == origin(ruling))
     }
 
     /// By its annotation or, without one, by what it is seen to return.
@@ -169,16 +170,16 @@ impl Examiner<'_, '_, '_> {
         let mut region =
             if may_round && region.extent != Extent::Whole { region.forgiving() } else { region.clone() };
         let mut terms = region.terms(signature, &guess.statement, &guess.extra);
-        let mut finding = self.check(&terms, false);
-        if finding.verdict == Verdict::FALSIFIED && may_round && !region.tolerant {
+        let mut ruling = self.check(&terms, false);
+        if ruling.verdict == Verdict::FALSIFIED && may_round && !region.tolerant {
             region = region.forgiving();
             terms = region.terms(signature, &guess.statement, &guess.extra);
-            finding = self.check(&terms, false);
+            ruling = self.check(&terms, false);
         }
-        let survived = finding.verdict.is_supported();
+        let survived = ruling.verdict.is_supported();
         if survived && !guess.trivial_if.iter().any(|control| self.holds(control, signature, &region)) {
-            self.note(Outcome::Survived, guess.family, &guess.name, terms, finding);
-        } else if guess.expected && finding.verdict == Verdict::FALSIFIED {
+            self.note(Outcome::Survived, guess.family, &guess.name, terms, ruling);
+        } else if guess.expected && ruling.verdict == Verdict::FALSIFIED {
             let confirmed = self.check(&terms, true);
             if confirmed.verdict == Verdict::FALSIFIED {
                 self.note(Outcome::Refuted, guess.family, &guess.name, terms, confirmed);
@@ -219,7 +220,7 @@ impl Examiner<'_, '_, '_> {
     }
 
     /// A failure is shrunk and confirmed only if it is `to_be_shown`.
-    fn check(&mut self, terms: &Terms, to_be_shown: bool) -> Finding {
+    fn check(&mut self, terms: &Terms, to_be_shown: bool) -> Ruling {
         let (claim, bench) = (Claim::inline("guess", terms.clone()), self.bench);
         let mut task = Task::new(
             bench.catalog(),
@@ -234,7 +235,7 @@ impl Examiner<'_, '_, '_> {
         self.sitting.check(&task)
     }
 
-    fn note(&mut self, outcome: Outcome, family: Family, name: &str, terms: Terms, finding: Finding) {
+    fn note(&mut self, outcome: Outcome, family: Family, name: &str, terms: Terms, ruling: Ruling) {
         let claim = Claim {
             name: name.to_owned(),
             terms,
@@ -245,7 +246,7 @@ impl Examiner<'_, '_, '_> {
             meta: Mapping::from_iter([("family".into(), family.name().into())]),
             ..Claim::default()
         };
-        let checked = Checked::unrecorded(self.bench.catalog(), &self.profile.function, claim, finding);
+        let checked = Checked::unrecorded(self.bench.catalog(), &self.profile.function, claim, ruling);
         self.results.push(Suggestion { outcome, family, checked });
     }
 }
@@ -268,13 +269,13 @@ fn way_around(
     })
 }
 
-/// The finding without what points into the statement that made the call, or the arguments that it left out.
-fn about_the_call(mut finding: Finding) -> Finding {
-    (finding.diagnosis.sides, finding.diagnosis.span) = (Vec::new(), None);
+/// The ruling without what points into the statement that made the call, or the arguments that it left out.
+fn about_the_call(mut ruling: Ruling) -> Ruling {
+    (ruling.diagnosis.sides, ruling.diagnosis.span) = (Vec::new(), None);
     for witness in
-        finding.witness.iter_mut().filter(|it| it.values.iter().any(|(_, value)| !value.is_absent()))
+        ruling.witness.iter_mut().filter(|it| it.values.iter().any(|(_, value)| !value.is_absent()))
     {
         witness.values.retain(|(_, value)| !value.is_absent());
     }
-    finding
+    ruling
 }

@@ -16,6 +16,7 @@ use std::time::Duration;
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::config::Config;
 use claimant_workspace::problem::Problem;
+use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ use self::known::Known;
 use self::survey::{Module, Selection};
 pub use self::write::{SUGGESTED_FILE, Written};
 use crate::catalog::Catalog;
-use crate::check::{Finding, Progress, Workbench};
+use crate::check::{Ruling, Workbench};
 use crate::report::Checked;
 use crate::trial::Effort;
 use crate::verdict::Verdict;
@@ -95,7 +96,7 @@ pub enum Outcome {
 pub struct Untried {
     pub project: String,
     pub key: String,
-    pub finding: Box<Finding>,
+    pub ruling: Box<Ruling>,
 }
 
 impl Suggestions {
@@ -104,7 +105,7 @@ impl Suggestions {
     }
 
     pub fn conclusion(&self, options: &Options) -> Conclusion {
-        let stopped_by = |verdict: Verdict| self.untried.iter().any(|it| it.finding.verdict == verdict);
+        let stopped_by = |verdict: Verdict| self.untried.iter().any(|it| it.ruling.verdict == verdict);
         let is_unverified = |written: &Written| written.verified.conclusion(false) != Conclusion::Passed;
         if stopped_by(Verdict::ENVIRONMENT)
             || (self.tried.is_empty() && stopped_by(Verdict::BAD_IMPORT))

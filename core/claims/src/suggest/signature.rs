@@ -4,7 +4,7 @@ use claimant_contract::{Description, Domain, Parameter, Passing, Value};
 use claimant_grammar::{Kind, is_builtin, parse};
 use claimant_inputs::unresolved;
 
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,13 +98,13 @@ pub struct Signature {
 
 impl Signature {
     /// An error says why no input can be drawn for it. None is ever guessed.
-    pub fn of(key: &str, description: &Description) -> Result<Self, Box<Finding>> {
+    pub fn of(key: &str, description: &Description) -> Result<Self, Box<Ruling>> {
         let key = shlex::try_quote(key).unwrap_or_default();
         let needs_types = |why: String, variable: &str| {
             let advice = format!(
                 "add types, or state a domain: claimant try {key} STATEMENT --domain {variable}=DOMAIN"
             );
-            Finding::because(Verdict::BAD_DOMAIN, why).advise(advice)
+            Ruling::because(Verdict::BAD_DOMAIN, why).advise(advice)
         };
         let parameters = description.parameters.as_deref();
         let parameters =

@@ -12,7 +12,7 @@ use super::siblings::words;
 use super::signature::Signature;
 use super::{Suggestions, Untried};
 use crate::catalog::{Catalog, Function};
-use crate::check::{Finding, Workbench};
+use crate::check::{Ruling, Workbench};
 use crate::keys::{Target, Whereabouts};
 use crate::verdict::Verdict;
 
@@ -54,7 +54,7 @@ pub struct Profile {
 #[derive(Default)]
 pub struct Module {
     pub profiles: Vec<Profile>,
-    untried: Vec<(String, Box<Finding>)>,
+    untried: Vec<(String, Box<Ruling>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -178,9 +178,9 @@ impl Selection {
                 .and_then(|mut it| it.exports(&symbol))
             {
                 Ok(Some(names)) => names,
-                Err(finding) if finding.verdict != Verdict::UNKNOWN => {
-                    let problem = Problem::new(format!("`{module}`: {}", finding.reason.unwrap_or_default()));
-                    return Err(Problem { help: finding.advice, ..problem });
+                Err(ruling) if ruling.verdict != Verdict::UNKNOWN => {
+                    let problem = Problem::new(format!("`{module}`: {}", ruling.reason.unwrap_or_default()));
+                    return Err(Problem { help: ruling.advice, ..problem });
                 }
                 _ => continue,
             };
@@ -242,10 +242,10 @@ impl Selection {
                     suggestions.left_out.extend((!profile.chosen).then(|| profile.function.key.clone()));
                 }
                 let untried = module.untried.drain(..);
-                suggestions.untried.extend(untried.map(|(key, finding)| Untried {
+                suggestions.untried.extend(untried.map(|(key, ruling)| Untried {
                     project: project.clone(),
                     key,
-                    finding,
+                    ruling,
                 }));
                 modules.push(module);
             }
@@ -293,8 +293,8 @@ fn describe(bench: &Workbench<'_>, name: &str, members: &[Member]) -> Module {
     });
     let (mut sitting, exports) = match opened {
         Ok(opened) => opened,
-        Err(finding) => {
-            module.untried.push((home.map_or(name, |it| &it.module).to_owned(), finding));
+        Err(ruling) => {
+            module.untried.push((home.map_or(name, |it| &it.module).to_owned(), ruling));
             return module;
         }
     };
@@ -330,7 +330,7 @@ fn describe(bench: &Workbench<'_>, name: &str, members: &[Member]) -> Module {
                 let (name, words, chosen) = (member.name.clone(), words(function.name()), member.is_wanted());
                 module.profiles.push(Profile { function, name, words, docs, signature, chosen });
             }
-            Err(finding) if member.is_wanted() => module.untried.push((function.key, finding)),
+            Err(ruling) if member.is_wanted() => module.untried.push((function.key, ruling)),
             _ => {}
         }
     }

@@ -2,12 +2,12 @@
 
 use claimant_workspace::files::lock_folder;
 use claimant_workspace::problem::Place;
+use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 use serde_yaml::{Mapping, Value as Yaml};
 
 use super::{Outcome, Suggestion, Tried};
 use crate::catalog::{Catalog, Function};
-use crate::check::Progress;
 use crate::claim::Claim;
 use crate::declared::file;
 use crate::record::Fields;

@@ -9,12 +9,12 @@ use claimant_inputs::{conform, inner_domains, is_rest};
 use super::layout::{Argument, Arguments, absence, keyed, parameters_of, partners, rest_of, slot_of};
 use super::likeness::member_value;
 use super::sides::Side;
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::check::calls::Translator;
 use crate::check::domains::admit;
 use crate::verdict::Verdict;
 
-type Carried<T> = Result<T, Box<Finding>>;
+type Carried<T> = Result<T, Box<Ruling>>;
 
 /// The home is the side whose terms the values are in, and the guest is the one that they go to.
 pub struct Carrier {
@@ -122,7 +122,7 @@ impl Carrier {
             Callee::Function(symbol) if *symbol == self.alias => return self.call_of_guest(site, args),
             Callee::Function(symbol) | Callee::Constant(symbol) if self.foreign => {
                 let why = format!("`{}` has no counterpart in the other language", symbol.name);
-                return Err(Finding::because(Verdict::INCOMPARABLE, why));
+                return Err(Ruling::because(Verdict::INCOMPARABLE, why));
             }
             _ => Call {
                 site: site.clone(),

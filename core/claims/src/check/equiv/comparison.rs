@@ -20,20 +20,20 @@ use crate::check::order::Order;
 use crate::check::search::Probing;
 use crate::check::session::Session;
 use crate::check::statement::broken;
-use crate::check::{Finding, Task, seed_from};
+use crate::check::{Ruling, Task, seed_from};
 use crate::claim::{Claim, PORTABLE_GRAMMAR, Terms};
 use crate::verdict::Verdict;
 
 /// What came of running both sides on the same inputs.
 pub struct Agreement {
     /// It is falsified by a difference. Its `n` counts the inputs on which both sides returned.
-    pub finding: Finding,
+    pub ruling: Ruling,
     /// On how many more inputs both sides raised alike.
     pub raised: usize,
     pub variables: Vec<Variable>,
     /// The parameters that only one side has, and that were never given.
     pub left_out: Vec<String>,
-    /// What each side did on the finding's witness.
+    /// What each side did on the ruling's witness.
     pub conduct: Option<[Conduct; 2]>,
 }
 
@@ -62,10 +62,10 @@ struct Comparison {
 }
 
 pub fn run(sides: &[Side<'_>; 2], question: &Question<'_>) -> Agreement {
-    let finding = Finding::new(Verdict::UNKNOWN);
+    let ruling = Ruling::new(Verdict::UNKNOWN);
     let mut agreement =
-        Agreement { finding, raised: 0, variables: Vec::new(), left_out: Vec::new(), conduct: None };
-    agreement.finding = search(sides, question, &mut agreement).unwrap_or_else(|stopped| *stopped);
+        Agreement { ruling, raised: 0, variables: Vec::new(), left_out: Vec::new(), conduct: None };
+    agreement.ruling = search(sides, question, &mut agreement).unwrap_or_else(|stopped| *stopped);
     reword(&mut agreement);
     agreement
 }
@@ -74,7 +74,7 @@ fn search(
     sides: &[Side<'_>; 2],
     question: &Question<'_>,
     agreement: &mut Agreement,
-) -> Result<Finding, Box<Finding>> {
+) -> Result<Ruling, Box<Ruling>> {
     let [ours, theirs] = sides;
     let (catalog, config) = (ours.lab.catalog, ours.lab.config);
     let terms =
@@ -127,24 +127,24 @@ fn search(
     };
     let variables =
         agreement.variables.iter().map(|variable| (variable.name.clone(), variable.domain.clone())).collect();
-    let mut finding =
+    let mut ruling =
         Probing { session: &mut session, task: &task, evaluator, variables: &variables, pins, prover: None }
             .run(engine)?;
-    if let Some(class) = comparison.opaque.get().filter(|_| finding.verdict == Verdict::INCOMPARABLE) {
-        finding.reason =
+    if let Some(class) = comparison.opaque.get().filter(|_| ruling.verdict == Verdict::INCOMPARABLE) {
+        ruling.reason =
             Some(format!("`{class}` objects keep state that cannot be seen from outside their process"));
-        finding.advice =
+        ruling.advice =
             Some("compare functions that give plain data, or state claims that use its methods".into());
     }
-    if finding.witness.is_none() {
+    if ruling.witness.is_none() {
         agreement.raised = comparison.raised.load(Ordering::Relaxed);
     }
     let witness: Vec<_> =
-        finding.witness.iter().flat_map(|it| &it.values).map(|(_, value)| value.clone()).collect();
+        ruling.witness.iter().flat_map(|it| &it.values).map(|(_, value)| value.clone()).collect();
     let mut explained = comparison.explained.lock().unwrap_or_else(PoisonError::into_inner);
-    let seen = explained.drain(..).find(|(input, _)| finding.witness.is_some() && *input == witness);
-    agreement.conduct = seen.map(|(_, conduct)| conduct).filter(|_| finding.verdict != Verdict::FLAKY);
-    Ok(Finding { route: Some(format!("probe:{engine}")), ..finding })
+    let seen = explained.drain(..).find(|(input, _)| ruling.witness.is_some() && *input == witness);
+    agreement.conduct = seen.map(|(_, conduct)| conduct).filter(|_| ruling.verdict != Verdict::FLAKY);
+    Ok(Ruling { route: Some(format!("probe:{engine}")), ..ruling })
 }
 
 /// Adds the constants of both sides' code, claims and pins. One that only one side has is the likeliest to tell.
@@ -164,16 +164,16 @@ fn gather_hints(hints: &mut Hints, sides: &[Side<'_>; 2]) {
 }
 
 /// The search speaks of a claim and its statement, where here there are two functions and a command line.
-fn reword(Agreement { finding, raised, conduct, .. }: &mut Agreement) {
-    let (reason, advice) = match (&finding.verdict, conduct.as_ref()) {
+fn reword(Agreement { ruling, raised, conduct, .. }: &mut Agreement) {
+    let (reason, advice) = match (&ruling.verdict, conduct.as_ref()) {
         (verdict, Some([ours, theirs])) if *verdict == Verdict::FALSIFIED => {
             (Some(difference(ours, theirs).to_owned()), None)
         }
         (verdict, _) if *verdict == Verdict::VACUOUS && *raised > 0 => (
-            Some(format!("both raised on {raised} inputs, and returned on only {}", finding.n)),
+            Some(format!("both raised on {raised} inputs, and returned on only {}", ruling.n)),
             Some("give them a --domain that they accept"),
         ),
-        (verdict, _) if *verdict == Verdict::FLAKY && finding.witness.is_some() => {
+        (verdict, _) if *verdict == Verdict::FLAKY && ruling.witness.is_some() => {
             (Some("they differed on this input, but not in the same way in fresh processes".into()), None)
         }
         (verdict, _) if *verdict == Verdict::EFFECTS => {
@@ -184,8 +184,8 @@ fn reword(Agreement { finding, raised, conduct, .. }: &mut Agreement) {
         }
         _ => (None, None),
     };
-    finding.reason = reason.or(finding.reason.take());
-    finding.advice = advice.map(str::to_owned).or(finding.advice.take());
+    ruling.reason = reason.or(ruling.reason.take());
+    ruling.advice = advice.map(str::to_owned).or(ruling.advice.take());
 }
 
 fn difference(ours: &Conduct, theirs: &Conduct) -> &'static str {

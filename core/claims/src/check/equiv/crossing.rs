@@ -3,6 +3,8 @@
 //! A claim stays at home, with its domains, its pins and whatever else it names. Only the calls of the claimed
 //! function go to the other side.
 
+use claimant_workspace::progress::Progress;
+
 use claimant_grammar::classes;
 
 use super::Question;
@@ -10,7 +12,7 @@ use super::sides::Side;
 use super::stand_in::StandIn;
 use crate::check::schedule::check;
 use crate::check::session::Session;
-use crate::check::{Finding, Progress, Task};
+use crate::check::{Ruling, Task};
 use crate::claim::Claim;
 use crate::verdict::Verdict;
 
@@ -19,12 +21,12 @@ pub struct Crossed {
     pub home: usize,
     pub claim: Claim,
     /// On the first side, and on the second.
-    pub findings: [Finding; 2],
+    pub rulings: [Ruling; 2],
 }
 
 impl Crossed {
     pub fn is_one_sided(&self) -> bool {
-        self.findings[0].verdict.is_supported() != self.findings[1].verdict.is_supported()
+        self.rulings[0].verdict.is_supported() != self.rulings[1].verdict.is_supported()
     }
 }
 
@@ -55,9 +57,9 @@ pub fn run(sides: &[Side<'_>; 2], question: &Question<'_>, progress: &dyn Progre
         };
         for task in tasks {
             progress.started(&task.function.key, &task.claim.name);
-            let mut findings = crossing.check(task);
-            findings.rotate_left(home);
-            crossed.push(Crossed { home, claim: task.claim.clone(), findings });
+            let mut rulings = crossing.check(task);
+            rulings.rotate_left(home);
+            crossed.push(Crossed { home, claim: task.claim.clone(), rulings });
             progress.finished();
         }
     }
@@ -75,15 +77,15 @@ struct Crossing<'s, 'a> {
 }
 
 impl Crossing<'_, '_> {
-    /// The finding at home, and with the guest in the function's place.
-    fn check(&mut self, task: &Task<'_>) -> [Finding; 2] {
+    /// The ruling at home, and with the guest in the function's place.
+    fn check(&mut self, task: &Task<'_>) -> [Ruling; 2] {
         let terms = &task.claim.terms;
         if !terms.is_portable() {
             let what = terms
                 .property
                 .as_ref()
                 .map_or_else(|| format!("written in {}", terms.grammar), |it| format!("the test {it}"));
-            let skipped = Finding::because(
+            let skipped = Ruling::because(
                 Verdict::BAD_GRAMMAR,
                 format!("it is {what}, which runs only on its own function"),
             );
@@ -93,7 +95,7 @@ impl Crossing<'_, '_> {
         [at_home, self.with_guest(task).unwrap_or_else(|stopped| *stopped)]
     }
 
-    fn with_guest(&mut self, task: &Task<'_>) -> Result<Finding, Box<Finding>> {
+    fn with_guest(&mut self, task: &Task<'_>) -> Result<Ruling, Box<Ruling>> {
         let start =
             || StandIn::new(self.home, self.guest, self.home.subject.symbol.clone(), self.allow_effects);
         let mut stand_in = self.stand_in.take().map_or_else(start, Ok)?;
@@ -105,8 +107,8 @@ impl Crossing<'_, '_> {
 
         let session = &mut self.sessions[usize::from(task.claim.terms.effects.is_some())];
         session.stand_in = Some(stand_in);
-        let finding = check(session, task);
+        let ruling = check(session, task);
         self.stand_in = session.stand_in.take();
-        Ok(finding)
+        Ok(ruling)
     }
 }

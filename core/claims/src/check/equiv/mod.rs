@@ -12,6 +12,7 @@ mod variables;
 
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::problem::Problem;
+use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 
 pub use self::comparison::{Agreement, Conduct};
@@ -19,8 +20,8 @@ pub use self::crossing::Crossed;
 use self::sides::{Address, Side};
 pub(super) use self::stand_in::StandIn;
 pub use self::variables::{Source, Variable};
+use super::Ruling;
 use super::schedule::Labs;
-use super::{Finding, Progress};
 use crate::catalog::Catalog;
 use crate::claim::Terms;
 use crate::trial::Effort;
@@ -54,9 +55,9 @@ pub struct Implementation {
 
 impl Compared {
     pub fn conclusion(&self) -> Conclusion {
-        let verdict = &self.agreement.finding.verdict;
-        let mut findings = self.claims.iter().flat_map(|crossed| &crossed.findings);
-        if *verdict == Verdict::ENVIRONMENT || findings.any(|found| found.verdict == Verdict::ENVIRONMENT) {
+        let verdict = &self.agreement.ruling.verdict;
+        let mut rulings = self.claims.iter().flat_map(|crossed| &crossed.rulings);
+        if *verdict == Verdict::ENVIRONMENT || rulings.any(|found| found.verdict == Verdict::ENVIRONMENT) {
             Conclusion::CouldNotRun
         } else if self.claims.iter().any(Crossed::is_one_sided) {
             Conclusion::Failed
@@ -106,8 +107,8 @@ fn both<T, U, E>([first, second]: [T; 2], mut work: impl FnMut(T) -> Result<U, E
 }
 
 /// A reason why a function cannot be run at all.
-fn as_problem(side: &str, finding: &Finding) -> Problem {
+fn as_problem(side: &str, ruling: &Ruling) -> Problem {
     let problem =
-        Problem::new(format!("cannot run `{side}`: {}", finding.reason.as_deref().unwrap_or_default()));
-    Problem { help: finding.advice.clone(), ..problem }
+        Problem::new(format!("cannot run `{side}`: {}", ruling.reason.as_deref().unwrap_or_default()));
+    Problem { help: ruling.advice.clone(), ..problem }
 }

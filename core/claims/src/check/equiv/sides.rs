@@ -89,7 +89,7 @@ impl<'a> Side<'a> {
         question: &Question<'_>,
     ) -> Result<Self, Problem> {
         let (catalog, config) = (labs.catalog, labs.config);
-        let stopped = |finding: Box<_>| as_problem(&function.key, &finding);
+        let stopped = |ruling: Box<_>| as_problem(&function.key, &ruling);
         let lab = labs.for_function(function).map_err(stopped)?;
         let mut session = Session::new(lab, question.terms.effects.is_some());
         let (subject, _) = find_subject(&mut session, function).map_err(stopped)?;

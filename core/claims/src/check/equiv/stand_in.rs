@@ -7,7 +7,7 @@ use claimant_contract::{Call, Callee, Failure, MAX_SAFE_INTEGER, Outcome, Raised
 
 use super::carry::Carrier;
 use super::sides::Side;
-use crate::check::Finding;
+use crate::check::Ruling;
 use crate::check::names::find_subject;
 use crate::check::session::Session;
 
@@ -44,7 +44,7 @@ impl<'a> StandIn<'a> {
         guest: &Side<'a>,
         alias: Symbol,
         allow_effects: bool,
-    ) -> Result<Box<Self>, Box<Finding>> {
+    ) -> Result<Box<Self>, Box<Ruling>> {
         let mut session = Session::new(guest.lab, allow_effects);
         find_subject(&mut session, guest.function)?;
         Ok(Box::new(Self {
@@ -59,7 +59,7 @@ impl<'a> StandIn<'a> {
     }
 
     /// The same, in a new process.
-    pub fn afresh(&self) -> Result<Box<Self>, Box<Finding>> {
+    pub fn afresh(&self) -> Result<Box<Self>, Box<Ruling>> {
         Ok(Box::new(Self {
             session: self.session.afresh()?,
             carrier: self.carrier.clone(),
@@ -75,7 +75,7 @@ impl<'a> StandIn<'a> {
         inputs: &[Vec<Value>],
         trace: bool,
         patience: Duration,
-    ) -> Result<Result<Vec<Outcome>, Failure>, Box<Finding>> {
+    ) -> Result<Result<Vec<Outcome>, Failure>, Box<Ruling>> {
         // An input that the guest cannot be given stays as one that could not be built, and so is discarded.
         let mut outcomes: Vec<Outcome> = vec![Err(Failure::Unbuilt(Box::default())); inputs.len()];
         for share in self.divide(site, inputs)? {
@@ -96,7 +96,7 @@ impl<'a> StandIn<'a> {
         Ok(Ok(outcomes))
     }
 
-    fn divide(&self, site: &Arc<Site>, inputs: &[Vec<Value>]) -> Result<Vec<Share>, Box<Finding>> {
+    fn divide(&self, site: &Arc<Site>, inputs: &[Vec<Value>]) -> Result<Vec<Share>, Box<Ruling>> {
         let shown = site.after.filter(|_| site.callee == Callee::Function(uncalled()));
         let rounds = self.carrier.foreign && self.carrier.translator.dialect.doubles_only;
         let mut shares: Vec<Share> = Vec::new();

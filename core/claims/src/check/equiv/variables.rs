@@ -13,7 +13,7 @@ use super::sides::Side;
 use crate::check::binding::Usage;
 use crate::check::domains::{admit, resolve_one};
 use crate::check::session::Session;
-use crate::check::{Finding, Task};
+use crate::check::{Ruling, Task};
 use crate::verdict::Verdict;
 
 pub struct Variable {
@@ -49,14 +49,14 @@ pub struct Pairing {
     pub left_out: Vec<String>,
 }
 
-fn bad_domain(name: &str, why: String) -> Box<Finding> {
-    Finding::because(Verdict::BAD_DOMAIN, why)
+fn bad_domain(name: &str, why: String) -> Box<Ruling> {
+    Ruling::because(Verdict::BAD_DOMAIN, why)
         .advise(format!("state one, as in --domain '{name}=int[0, 100]'"))
 }
 
 impl Pairing {
     /// `stated` names the variables that have a stated domain.
-    pub fn new(sides: &[Side<'_>; 2], stated: &[&str]) -> Result<Self, Box<Finding>> {
+    pub fn new(sides: &[Side<'_>; 2], stated: &[&str]) -> Result<Self, Box<Ruling>> {
         let signatures = sides.each_ref().map(|side| parameters_of(&side.subject));
         let [ours, theirs] = &signatures;
         let partners = partners(ours, theirs);
@@ -91,7 +91,7 @@ impl Pairing {
                         own.name,
                         LABELS[1 - side]
                     );
-                    return Err(Finding::because(Verdict::BAD_STATEMENT, why)
+                    return Err(Ruling::because(Verdict::BAD_STATEMENT, why)
                         .advise("compare it through a function that passes one"));
                 }
             }
@@ -126,13 +126,13 @@ impl Pairing {
     }
 
     /// The variable with this name on either side.
-    pub fn position(&self, name: &str) -> Result<usize, Box<Finding>> {
+    pub fn position(&self, name: &str) -> Result<usize, Box<Ruling>> {
         let own = self.pairs.iter().position(|pair| pair.name == name);
         own.or_else(|| self.pairs.iter().position(|pair| pair.parameters[1].name == name)).ok_or_else(|| {
             let names: Vec<_> = self.pairs.iter().map(|pair| pair.name.as_str()).collect();
             let why =
                 format!("the two functions share no parameter `{name}`{}", did_you_mean(name, names.clone()));
-            Finding::because(Verdict::BAD_DOMAIN, why)
+            Ruling::because(Verdict::BAD_DOMAIN, why)
                 .advise(format!("they are compared on ({})", names.join(", ")))
         })
     }
@@ -164,7 +164,7 @@ impl Pairing {
         sides: &[Side<'_>; 2],
         session: &mut Session<'_>,
         task: &Task<'_>,
-    ) -> Result<Vec<Variable>, Box<Finding>> {
+    ) -> Result<Vec<Variable>, Box<Ruling>> {
         let variable = |(at, pair): (usize, &Pair)| {
             let stated = task.terms().domain.keys().find(|name| self.position(name).ok() == Some(at));
             let (mut domain, source) = match (stated, pair.annotated()) {
@@ -266,7 +266,7 @@ impl Pairing {
 
 impl Pair {
     /// What its annotations admit, if it has any.
-    fn annotated(&self) -> Result<Option<(Domain, Source)>, Box<Finding>> {
+    fn annotated(&self) -> Result<Option<(Domain, Source)>, Box<Ruling>> {
         let annotations = self
             .parameters
             .each_ref()
@@ -291,7 +291,7 @@ impl Pair {
         Ok(Some((if self.spread { list_of(domain) } else { domain }, source)))
     }
 
-    fn untyped(&self) -> Box<Finding> {
+    fn untyped(&self) -> Box<Ruling> {
         let why = match self.parameters.iter().find_map(|parameter| unresolved(parameter.domain.as_ref()?)) {
             Some(annotation) => {
                 format!("`{}` has no domain: values of `{annotation}` cannot be drawn", self.name)

@@ -11,7 +11,7 @@ use crate::check::binding::Usage;
 use crate::check::calls::parameter_for;
 use crate::check::names::{self, Named};
 use crate::check::session::Session;
-use crate::check::{Finding, Task};
+use crate::check::{Ruling, Task};
 
 /// A string with nothing interpolated, a dotted name, an operator that ends in `=`, or any other character.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,7 +83,7 @@ impl<'t> Words<'t> {
         session: &mut Session<'_>,
         subject: &Named,
         name: &str,
-    ) -> Result<Option<Parameter>, Box<Finding>> {
+    ) -> Result<Option<Parameter>, Box<Ruling>> {
         if let Some(namesake) = subject.description.parameters.iter().flatten().find(|it| it.name == name) {
             return Ok(Some(namesake.clone()));
         }

@@ -13,7 +13,7 @@ const SELF_REFERENCE: &str = "the result contains itself";
 const MAX_MESSAGE: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct Ruling {
     pub verdict: Verdict,
     pub route: Option<String>,
     /// How many inputs met the premise and ran.
@@ -62,7 +62,7 @@ pub struct Diagnosis {
     pub output: String,
 }
 
-impl Finding {
+impl Ruling {
     pub fn new(verdict: Verdict) -> Self {
         Self {
             verdict,
@@ -101,9 +101,9 @@ impl Finding {
     pub fn of_failure(failure: &Failure) -> Box<Self> {
         match failure {
             Failure::Raised(raised) | Failure::Unbuilt(raised) => {
-                let mut finding = Self::because(Verdict::FALSIFIED, format!("it raised {}", summary(raised)));
-                finding.diagnosis.raised = Some((**raised).clone());
-                finding
+                let mut ruling = Self::because(Verdict::FALSIFIED, format!("it raised {}", summary(raised)));
+                ruling.diagnosis.raised = Some((**raised).clone());
+                ruling
             }
             Failure::Crashed(how) => Self::because(Verdict::FALSIFIED, how),
             Failure::Refused(effect) => {
@@ -127,13 +127,13 @@ impl Finding {
 
     /// What it means for a claim that loading its module, or a strategy, failed.
     pub fn of_import(failure: &Failure) -> Box<Self> {
-        let mut finding = Self::of_failure(failure);
-        if finding.verdict != Verdict::EFFECTS {
-            finding.verdict = Verdict::BAD_IMPORT;
-            finding.advice = None;
+        let mut ruling = Self::of_failure(failure);
+        if ruling.verdict != Verdict::EFFECTS {
+            ruling.verdict = Verdict::BAD_IMPORT;
+            ruling.advice = None;
         }
-        finding.reason = finding.reason.map(|reason| format!("the module does not import: {reason}"));
-        finding
+        ruling.reason = ruling.reason.map(|reason| format!("the module does not import: {reason}"));
+        ruling
     }
 
     /// What is left of it once work that its calls left behind has failed.

@@ -1,0 +1,8 @@
+//! The mutations of a Rust file.
+
+use claimant_contract::Mutation;
+use claimant_syntax::Tree;
+
+pub fn mutations(_tree: &Tree<'_>) -> Vec<Mutation> {
+    Vec::new()
+}

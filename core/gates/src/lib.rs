@@ -1,0 +1,3 @@
+//! Deterministic checks of source and tests.
+
+pub mod rules;

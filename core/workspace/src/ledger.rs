@@ -1,0 +1,1 @@
+//! Files that are only appended to, one JSON value a line.
