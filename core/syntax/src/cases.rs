@@ -1,14 +1,25 @@
 //! The tests that a file defines.
 
+use claimant_contract::Span;
+
 use crate::Node;
 
+/// A test inside another is a part of it, and no case of its own.
 pub struct TestCase<'a> {
     /// Its title, or the name of its function.
     pub name: String,
-    /// The call or the definition, with any decorators or attributes.
+    /// The call or the definition, with any decorators that the grammar makes part of it.
     pub node: Node<'a>,
+    /// Its lines, from its first decorator or attribute.
+    pub span: Span,
     /// The code that it runs.
     pub body: Option<Node<'a>>,
-    /// It, or a group around it, is switched off.
+    /// The lines of each statement that stands directly in its body.
+    pub statements: Vec<Span>,
+    /// It, or a group around it, is switched off, and not just under some condition.
     pub is_skipped: bool,
+    /// Why a passing run may say nothing of it, though it is not skipped.
+    pub caveat: Option<&'static str>,
 }
+
+pub const EXPECTED_TO_FAIL: &str = "it is expected to fail";

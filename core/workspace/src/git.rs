@@ -59,13 +59,39 @@ impl<'a> Git<'a> {
         match self.run(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]) {
             Ok(commit) => Ok(commit.trim().to_owned()),
             Err(_) => {
-                let help = match self.run(&["rev-parse", "--is-shallow-repository"])?.trim() {
-                    "true" => "this is a shallow clone; fetch its history with `git fetch --unshallow`",
-                    _ => "name a commit, branch or tag; one that is only on a remote needs `git fetch` first",
+                let help = if self.is_shallow()? {
+                    "this is a shallow clone; fetch its history with `git fetch --unshallow`"
+                } else {
+                    "name a commit, branch or tag; one that is only on a remote needs `git fetch` first"
                 };
                 Err(Problem::new(format!("there is no commit `{revision}`")).help(help).into())
             }
         }
+    }
+
+    fn is_shallow(&self) -> anyhow::Result<bool> {
+        Ok(self.run(&["rev-parse", "--is-shallow-repository"])?.trim() == "true")
+    }
+
+    /// The commit where `HEAD` left the default branch.
+    pub fn default_base(&self) -> anyhow::Result<String> {
+        let is_shallow = self.is_shallow()?;
+        let help = if is_shallow {
+            "this is a shallow clone; run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'` \
+             (on GitHub Actions, check out with `fetch-depth: 0`), or name a commit with `--since`"
+        } else {
+            "name the commit to compare with: `--since REV`"
+        };
+        let problem = |message: &str| Problem::new(message).help(help);
+        let format = "--format=%(HEAD)%(refname) %(symref)";
+        let refs = self.run(&["for-each-ref", format, "refs/heads", "refs/remotes"])?;
+        if refs.is_empty() && self.commit("HEAD").is_err() {
+            bail!(Problem::new("the repository has no commit to compare with").help("make a first commit"));
+        }
+        let branch = default_branch(&refs, is_shallow)
+            .ok_or_else(|| problem("cannot tell which branch is the default one"))?;
+        let base = self.run(&["merge-base", "HEAD", branch]);
+        Ok(base.map_err(|_| problem(&format!("HEAD shares no commit with {branch}")))?.trim().to_owned())
     }
 
     /// The latest commits on the first-parent line of `HEAD` that changed any of the files, newest first.
@@ -130,8 +156,13 @@ impl<'a> Git<'a> {
             &self.commit(revision)?,
             "--",
         ])?;
-        changed.extend(self.paths(&["ls-files", "-z", "--others", "--exclude-standard"])?);
+        changed.extend(self.untracked()?);
         Ok(changed)
+    }
+
+    /// The files that git neither knows nor ignores.
+    pub fn untracked(&self) -> anyhow::Result<BTreeSet<String>> {
+        self.paths(&["ls-files", "-z", "--others", "--exclude-standard"])
     }
 
     pub fn tracked(&self) -> anyhow::Result<BTreeSet<String>> {
@@ -149,5 +180,50 @@ impl<'a> Git<'a> {
         // A commit that deleted it has no text to show.
         let contents = self.contents(&objects)?.into_iter().flatten();
         Ok(contents.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect())
+    }
+}
+
+/// Chooses among refs, each listed as `*` if it is checked out, its name, and what it points to.
+/// A local branch stands for the remote one of its name.
+fn default_branch(refs: &str, is_shallow: bool) -> Option<&str> {
+    fn name_of(full: &str) -> Option<&str> {
+        full.strip_prefix("refs/heads/").or_else(|| full.splitn(4, '/').nth(3))
+    }
+    let (mut branches, mut current, mut announced) = (Vec::new(), None, None);
+    for line in refs.lines() {
+        match line.get(1..)?.split_once(' ')? {
+            (full, "") => {
+                branches.push((name_of(full)?, full));
+                current = current.or(name_of(full).filter(|_| line.starts_with('*')));
+            }
+            ("refs/remotes/origin/HEAD", target) => announced = name_of(target),
+            (_, target) => announced = announced.or(name_of(target)),
+        }
+    }
+    let others: BTreeSet<_> = branches.iter().map(|it| it.0).filter(|&name| Some(name) != current).collect();
+    // A clone announces whichever branch its source had checked out, and against itself nothing has changed.
+    let likely = announced.filter(|name| others.contains(name));
+    let last_resort = match others.len() {
+        0 => current.filter(|_| !is_shallow),
+        1 => announced.or(others.first().copied()),
+        _ => announced,
+    };
+    let mut names = likely.into_iter().chain(["main", "master", "trunk", "develop"]).chain(last_resort);
+    names.find_map(|name| Some(branches.iter().find(|it| it.0 == name)?.1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::default_branch;
+
+    #[test]
+    fn the_default_branch_is_found_by_any_name() {
+        let clone = "*refs/heads/topic \n refs/remotes/origin/HEAD refs/remotes/origin/NAME\n \
+                     refs/remotes/origin/live \n refs/remotes/origin/main \n refs/remotes/origin/topic \n";
+        assert_eq!(default_branch(&clone.replace("NAME", "live"), false), Some("refs/remotes/origin/live"));
+        assert_eq!(default_branch(&clone.replace("NAME", "topic"), false), Some("refs/remotes/origin/main"));
+        assert_eq!(default_branch(" refs/heads/a/b \n*refs/heads/topic \n", false), Some("refs/heads/a/b"));
+        assert_eq!(default_branch(" refs/heads/a \n refs/heads/b \n*refs/heads/topic \n", false), None);
+        assert_eq!(default_branch("*refs/heads/topic \n refs/remotes/origin/topic \n", true), None);
     }
 }

@@ -82,7 +82,7 @@ fn functions(module: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     module.subtree().filter(|node| node.kind() == "function_definition")
 }
 
-fn is_nested(function: Node) -> bool {
+pub fn is_nested(function: Node) -> bool {
     function.ancestors().any(|outer| outer.kind() == "function_definition")
 }
 
@@ -96,7 +96,7 @@ fn path(function: Node<'_>) -> Vec<&str> {
 }
 
 /// The expression of each decorator of a function or a class.
-fn decorators(definition: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub fn decorators(definition: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let whole = definition.parent().filter(|_| definition.field() == "definition");
     whole
         .into_iter()
@@ -105,10 +105,10 @@ fn decorators(definition: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         .filter_map(Node::first_named)
 }
 
-struct Imports(Vec<Import>);
+pub struct Imports(Vec<Import>);
 
 impl Imports {
-    fn of(module: Node) -> Self {
+    pub fn of(module: Node) -> Self {
         Self(
             module
                 .subtree()
@@ -119,7 +119,7 @@ impl Imports {
     }
 
     /// Whether the expression names or calls one of these, by whatever name it was imported.
-    fn is_any(&self, expression: Node, origins: &[&str]) -> bool {
+    pub fn is_any(&self, expression: Node, origins: &[&str]) -> bool {
         let dotted = expression.child("function").unwrap_or(expression).text();
         let (head, members) = dotted.split_at(dotted.find('.').unwrap_or(dotted.len()));
         let origin = |Import { from, name, local }: &Import| match (name, local) {

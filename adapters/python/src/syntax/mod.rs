@@ -2,7 +2,7 @@
 
 mod definitions;
 mod dialect;
-mod evidence;
+pub(crate) mod evidence;
 pub(crate) mod literals;
 mod modules;
 mod registries;

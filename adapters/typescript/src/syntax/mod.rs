@@ -1,5 +1,6 @@
 //! The index of a TypeScript or JavaScript file.
 
+pub(crate) mod blocks;
 mod definitions;
 mod dialect;
 mod exchange;
