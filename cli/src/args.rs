@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use claimant_workspace::problem::Problem;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::commands;
@@ -89,4 +90,18 @@ pub enum Command {
     /// Run a WASM plugin as an adapter, on descriptors 3 and 4
     #[command(hide = true)]
     WasmHost(commands::wasm_host::Args),
+}
+
+impl Args {
+    /// Refuses a format for findings where there are none, before any work is done.
+    pub fn check_format(&self) -> Result<(), Problem> {
+        use Command::{Check, Diff, Grade, Prove, Spec, Try, Verify};
+        let has_findings =
+            matches!(self.command, Verify(_) | Try(_) | Diff(_) | Grade(_) | Prove(_) | Check(_) | Spec(_));
+        if has_findings || matches!(self.format, None | Some(Format::Text | Format::Json)) {
+            return Ok(());
+        }
+        Err(Problem::new("that format is for findings, and this command has none")
+            .help("use `--format text` or `--format json`"))
+    }
 }

@@ -16,10 +16,11 @@ pub struct Args {
 impl Args {
     pub fn run(&self, context: &Context<'_>) -> anyhow::Result<Conclusion> {
         let (diff, revision) = (diff(&context.workspace, context.adapters, &self.revision)?, &self.revision);
-        report::print(
-            context.format,
+        report::with_findings(
+            context,
             || report::diff::text(&diff, revision),
             || report::diff::json(&diff, revision),
+            || vec![diff.findings()],
         )?;
         Ok(Conclusion::passed_if(!diff.has_losses()))
     }

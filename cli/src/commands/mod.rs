@@ -50,6 +50,7 @@ impl<'a> Context<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Conclusion> {
+    args.check_format()?;
     match &args.command {
         Command::Adapter(adapter) => adapter.run(&args.directory, args.format.unwrap_or_default()),
         // A watch opens the workspace for each run, and outlives one that does not open.

@@ -9,6 +9,7 @@ pub mod diff;
 pub mod equiv;
 pub mod error;
 pub mod failure;
+pub mod findings;
 pub mod grade;
 pub mod init;
 pub mod json;
@@ -47,9 +48,12 @@ pub fn with_findings<J: serde::Serialize>(
     context: &Context<'_>,
     text: impl FnOnce() -> String,
     json: impl FnOnce() -> J,
-    _findings: impl FnOnce() -> Vec<Findings>,
+    findings: impl FnOnce() -> Vec<Findings>,
 ) -> anyhow::Result<()> {
-    print(context.format, text, json)
+    match findings::render(context.format, &context.workspace, findings) {
+        Some(rendered) => write(&rendered),
+        None => print(context.format, text, json),
+    }
 }
 
 /// Writes to stdout, byte for byte.
@@ -66,10 +70,11 @@ fn quietly(written: std::io::Result<()>) -> anyhow::Result<()> {
 }
 
 pub fn claims(context: &Context<'_>, report: &Report, lenient: bool) -> anyhow::Result<()> {
-    print(
-        context.format,
+    with_findings(
+        context,
         || text::render(&context.workspace, report, lenient),
         || json::claims(report, lenient),
+        || vec![report.findings(lenient)],
     )
 }
 

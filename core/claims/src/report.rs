@@ -1,6 +1,8 @@
 //! What a run established, for any reporter to show.
 
+use claimant_grammar::repr;
 use claimant_workspace::conclusion::Conclusion;
+use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::problem::Place;
 
 use crate::catalog::{Catalog, Function};
@@ -59,9 +61,50 @@ impl Checked {
     pub fn passes(&self, lenient: bool) -> bool {
         !self.always_fails && self.verdict.passes(lenient)
     }
+
+    /// `KEY::CLAIM`, after its project if that is not the root.
+    fn title(&self) -> String {
+        let project = if self.project == "." { String::new() } else { format!("{}: ", self.project) };
+        format!("{project}{}::{}", self.key, self.claim.name)
+    }
+
+    fn finding(&self, lenient: bool) -> Finding {
+        let Self { ruling, verdict, .. } = self;
+        let values = ruling.witness.iter().flat_map(|witness| &witness.values);
+        let input: Vec<_> = values.map(|(name, value)| format!("{name} = {}", repr(value))).collect();
+        let at = if input.is_empty() { String::new() } else { format!(" at {}", input.join(", ")) };
+        let why = ruling.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let severity = if self.passes(lenient) { Severity::Warning } else { Severity::Error };
+        let place = Some(self.claim.place.clone()).filter(|place| !place.file.is_empty());
+        let message = format!("{}::{} is {verdict}{at}{why}", self.key, self.claim.name);
+        let replay =
+            self.replay.as_ref().filter(|_| !input.is_empty()).map(|it| format!("replay it with `{it}`"));
+        Finding {
+            help: ruling.advice.clone().or(replay),
+            ..Finding::new(severity, verdict.bucket(), place, &self.title(), message)
+        }
+    }
+}
+
+impl Notice {
+    fn finding(&self) -> Finding {
+        let severity = if self.fails { Severity::Error } else { Severity::Note };
+        Finding::new(severity, "record", self.place.clone(), &self.message, self.message.clone())
+    }
 }
 
 impl Report {
+    pub fn findings(&self, lenient: bool) -> Findings {
+        let (passed, others): (Vec<_>, Vec<_>) =
+            self.claims.iter().partition(|checked| checked.passes(false));
+        let of_claims = others.into_iter().map(|checked| checked.finding(lenient));
+        Findings {
+            source: "verify".into(),
+            found: of_claims.chain(self.notices.iter().map(Notice::finding)).collect(),
+            passed: passed.into_iter().map(Checked::title).collect(),
+        }
+    }
+
     pub fn conclusion(&self, lenient: bool) -> Conclusion {
         if self.claims.iter().any(|checked| checked.verdict == Verdict::ENVIRONMENT) {
             Conclusion::CouldNotRun

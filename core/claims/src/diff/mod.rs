@@ -7,6 +7,7 @@ mod pairing;
 use std::path::Path;
 
 use claimant_contract::Witness;
+use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::git::Entry;
 use claimant_workspace::problem::{Place, Problem, Problems};
 use claimant_workspace::project::Workspace;
@@ -104,9 +105,26 @@ impl Diff {
     pub fn has_losses(&self) -> bool {
         self.changes.iter().any(|change| change.is_loss)
     }
+
+    pub fn findings(&self) -> Findings {
+        let finding = |it: &Change| it.finding(if it.is_loss { Severity::Error } else { Severity::Note });
+        Findings {
+            source: "diff".into(),
+            found: self.changes.iter().map(finding).collect(),
+            passed: Vec::new(),
+        }
+    }
 }
 
 impl Change {
+    pub fn finding(&self, severity: Severity) -> Finding {
+        let name =
+            self.claim.as_ref().map_or_else(|| self.key.clone(), |claim| format!("{}::{claim}", self.key));
+        let rule = serde_json::json!(self.kind).as_str().unwrap_or_default().replace('_', "-");
+        let place = Some(Place::new(&self.file, self.line)).filter(|place| !place.file.is_empty());
+        Finding::new(severity, &rule, place, &name, format!("{name}: {}", self.detail))
+    }
+
     fn new(
         kind: Kind,
         catalog: &Catalog<'_>,
