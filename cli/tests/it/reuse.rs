@@ -324,3 +324,30 @@ fn types_rest_on_the_manifest_that_leads_to_them() {
     repo.replace("node_modules/kinds/package.json", "small", "large");
     repo.verify().refutes("always", serde_json::json!({"size": 30}));
 }
+
+#[test]
+fn a_cache_serves_in_another_checkout_until_something_there_differs() {
+    let [first, second] = [Repo::new(), Repo::new()].map(|mut repo| {
+        repo.set_env("PYTHONPATH", repo.root.join("installed").to_str().unwrap());
+        repo.set_env("VIRTUAL_ENV", crate::support::tools().join(".venv").to_str().unwrap());
+        repo.write(".gitignore", "installed/\nnode_modules/")
+            .write("claimant.yaml", "engine: proptest")
+            .write("installed/rates.py", "RATE = 2")
+            .write("node_modules/rates/index.js", "exports.RATE = 2;")
+            .write("a.py", "from rates import RATE\ndef twice(n: int): return RATE * n")
+            .write("b.ts", "import { RATE } from 'rates';\nexport const twice = (n: number) => RATE * n;")
+            .claims(&[
+                ("a.twice::a", "f(n) == 2 * n", ""),
+                ("b.twice::b", "f(n) == 2 * n", "domain: {n: [0, 9]}"),
+            ])
+            .commit();
+        repo
+    });
+    first.verify().passes();
+    assert!(first.program("cp").args(["-R", ".claimant"]).arg(&second.root).status().unwrap().success());
+    let restored = second.verify();
+    assert!(restored.passes().all().iter().all(|claim| claim["rerun"] == false), "{:#}", restored.json);
+
+    second.replace("installed/rates.py", "2", "3").replace("node_modules/rates/index.js", "2", "3");
+    second.verify().has(&[("a", "invalidated"), ("b", "invalidated")]);
+}

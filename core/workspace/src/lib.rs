@@ -1,11 +1,13 @@
 //! Configuration, projects, git, files, findings and supervised processes.
 
+pub mod authorship;
 pub mod basis;
 pub mod cache;
 pub mod changes;
 pub mod command;
 pub mod conclusion;
 pub mod config;
+pub mod contents;
 pub mod files;
 pub mod finding;
 pub mod git;

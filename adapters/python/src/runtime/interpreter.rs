@@ -49,7 +49,10 @@ impl Interpreter {
 
     /// The real binary, and the configuration and package folders of the environment around it.
     pub fn footing(&self) -> Vec<PathBuf> {
-        let mut paths = vec![self.program.canonicalize().unwrap_or_else(|_| self.program.clone())];
+        let binary = self.program.canonicalize().unwrap_or_else(|_| self.program.clone());
+        // The binary may be a stub that is the same in every release.
+        let shared = binary.ancestors().nth(2).map(|home| entries(&home.join("lib"), "libpython3"));
+        let mut paths: Vec<_> = [binary].into_iter().chain(shared.unwrap_or_default()).collect();
         if let Some(prefix) = self.program.ancestors().nth(2) {
             paths.push(prefix.join("pyvenv.cfg"));
             let versions = entries(&prefix.join("lib"), "python3");

@@ -1,11 +1,12 @@
 //! Rulings kept in the cache, each with the basis that must still hold for it to be used again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use claimant_contract::Witness;
 use claimant_workspace::basis::{Basis, Surveyor};
 use claimant_workspace::cache::{Cache, digest};
+use claimant_workspace::project::Project;
 use serde::{Deserialize, Serialize};
 
 use super::lab::Lab;
@@ -33,18 +34,31 @@ struct Entry {
 }
 
 /// Everything that a ruling depends on, other than what its runner observes.
-fn question(task: &Task<'_>, lab: &Lab<'_>, pins: &[Witness]) -> String {
+fn question(task: &Task<'_>, lab: &Lab<'_>, pins: &[Witness], ruling: &Ruling) -> String {
     let config = lab.config;
     let terms = serde_yaml::to_string(&task.claim.terms).unwrap_or_default();
     let limits = (config.seed, task.trials, task.timeout, config.memory, config.solver, &config.engines);
     // Types that are resolved statically are in files that no runner loads.
     let file = task.function.located().map(|located| &located.file);
-    digest(&(&lab.foundation, file, terms, task.premise, &task.claim.route, pins, limits, &task.code))
+    // The account of a failure may hold absolute paths.
+    let checkout = (!ruling.verdict.is_supported()).then_some(lab.catalog.project.root.as_os_str());
+    digest(&(
+        &lab.foundation,
+        checkout,
+        file,
+        terms,
+        task.premise,
+        &task.claim.route,
+        pins,
+        limits,
+        &task.code,
+    ))
 }
 
 /// Every path that a kept ruling rests on.
-pub fn paths_read(cache: &Cache) -> BTreeSet<PathBuf> {
-    Kept::load(cache).bases.values().flat_map(Basis::paths).map(Path::to_owned).collect()
+pub fn paths_read(project: &Project) -> BTreeSet<PathBuf> {
+    let kept = Kept::load(&Cache::of(&project.root));
+    kept.bases.values().flat_map(|basis| basis.paths(&project.repository)).collect()
 }
 
 impl Kept {
@@ -60,7 +74,8 @@ impl Kept {
     pub fn recall(&self, task: &Task<'_>, lab: &Lab<'_>, standing: &[&str]) -> Option<Ruling> {
         let entry = self.rulings.get(&task.function.key)?.get(&task.claim.name)?;
         let current = task.former_domain.is_none() && standing.binary_search(&entry.basis.as_str()).is_ok();
-        (current && entry.question == question(task, lab, &task.pins)).then(|| entry.ruling.clone())
+        (current && entry.question == question(task, lab, &task.pins, &entry.ruling))
+            .then(|| entry.ruling.clone())
     }
 
     /// Keeps the ruling if it has a basis. Either way, an older one is forgotten.
@@ -82,7 +97,7 @@ impl Kept {
         let ruling = Ruling { narrowed: None, ..ruling.clone() };
         rulings.insert(
             task.claim.name.clone(),
-            Entry { question: question(task, lab, &pins), basis: hash, ruling },
+            Entry { question: question(task, lab, &pins, &ruling), basis: hash, ruling },
         );
     }
 
