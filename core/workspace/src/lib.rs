@@ -26,4 +26,5 @@ pub mod stage;
 pub mod testing;
 pub mod transcript;
 pub mod watch;
+pub mod watchdog;
 pub mod yaml;

@@ -89,6 +89,10 @@ impl Process {
         })
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Sends `unsent`, which may be empty, and waits for the next line.
     pub fn exchange(&mut self, mut unsent: &[u8], patience: Duration) -> Result<Vec<u8>, Lost> {
         let deadline = Instant::now() + patience;
