@@ -55,7 +55,7 @@ pub enum Format {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find the projects, adopt their property tests, and import what mathema has recorded
-    Init,
+    Init(commands::init::Args),
     /// Check claims, and bring their records up to date
     Verify(commands::verify::Args),
     /// Check one statement without recording it
@@ -87,6 +87,10 @@ pub enum Command {
     /// List, write or test the adapters that teach claimant a language
     #[command(subcommand)]
     Adapter(commands::adapter::Command),
+    /// Show what each project's checks would run with, and what is missing
+    Doctor,
+    /// Write a script with which a shell completes commands and flags
+    Completions(commands::completions::Args),
     /// Run a WASM plugin as an adapter, on descriptors 3 and 4
     #[command(hide = true)]
     WasmHost(commands::wasm_host::Args),

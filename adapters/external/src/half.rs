@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
-use claimant_contract::{Capability, FileIndex, Hello, Reply, Request};
+use claimant_contract::{Capability, FileIndex, Hello, Mutation, Reply, Reported, Request};
 use claimant_workspace::basis::stamp;
 use claimant_workspace::cache::{Cache, digest};
 use claimant_workspace::registration::{Program, Registration};
@@ -20,7 +20,7 @@ use crate::mediator::fit;
 
 const COMMAND_PATIENCE: Duration = Duration::from_secs(20);
 
-/// Whether `hello` and `index` may be answered from the user's cache.
+/// Whether `hello` and the questions about a file may be answered from the user's cache.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Answers {
     Cached,
@@ -88,15 +88,61 @@ impl Half {
 
     pub fn index(&self, file: &str, source: &str) -> anyhow::Result<FileIndex> {
         let request = Request::Index { file: file.to_owned(), source: source.to_owned() };
-        self.asker.ask(&digest(&file), source, |runner| match runner.request(&request, self.start.patience) {
-            Ok(Reply::Index(index)) => match index.definitions.iter().find(|it| it.form.is_empty()) {
+        self.about(&digest(&file), source, &request, |reply| match reply {
+            Reply::Index(index) => match index.definitions.iter().find(|it| it.form.is_empty()) {
                 Some(definition) => bail!("it gave `{}` no `form`", definition.name),
                 None => Ok(index),
             },
-            Ok(other) => bail!("it answered {}", serde_json::to_string(&other)?),
+            other => unexpected(&other),
+        })
+    }
+
+    pub fn findings(&self, file: &str, source: &str) -> anyhow::Result<Vec<Reported>> {
+        let request = Request::Findings { file: file.to_owned(), source: source.to_owned() };
+        let is_listed = |found: &Reported| self.hello.gates.iter().any(|gate| gate.name == found.gate);
+        self.about(&digest(&("findings", file)), source, &request, |reply| match reply {
+            Reply::Findings(all) => match all.iter().find(|found| !is_listed(found)) {
+                Some(found) => {
+                    bail!("it named the gate `{}`, which is not among the `gates` of its `hello`", found.gate)
+                }
+                None => Ok(all),
+            },
+            other => unexpected(&other),
+        })
+    }
+
+    pub fn mutations(&self, file: &str, source: &str) -> anyhow::Result<Vec<Mutation>> {
+        let request = Request::Mutants { file: file.to_owned(), source: source.to_owned() };
+        let is_inside = |it: &Mutation| source.get(it.start as usize..it.end as usize).is_some();
+        self.about(&digest(&("mutants", file)), source, &request, |reply| match reply {
+            Reply::Mutants(mut all) => {
+                if let Some(Mutation { start, end, .. }) = all.iter().find(|it| !is_inside(it)) {
+                    bail!("it gave {start} to {end}, which is not a range of the source's UTF-8 bytes");
+                }
+                all.sort_by_key(|mutation| mutation.start);
+                Ok(all)
+            }
+            other => unexpected(&other),
+        })
+    }
+
+    /// Asks about one file.
+    fn about<T: Serialize + DeserializeOwned>(
+        &self,
+        entry: &str,
+        source: &str,
+        request: &Request,
+        accept: impl FnOnce(Reply) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        self.asker.ask(entry, source, |runner| match runner.request(request, self.start.patience) {
+            Ok(reply) => accept(reply),
             Err(lost) => bail!("{lost}\n{}", runner.output()),
         })
     }
+}
+
+fn unexpected<T>(reply: &Reply) -> anyhow::Result<T> {
+    bail!("it answered {}", serde_json::to_string(reply)?)
 }
 
 impl Asker {

@@ -141,6 +141,9 @@ impl Contact {
     fn make(registration: &Registration, memory_limit: u64, answers: Answers) -> anyhow::Result<Self> {
         let greet = |program: &Program| Half::greet(program, registration, memory_limit, answers);
         let indexer = greet(&registration.program)?;
+        if let Some(gate) = indexer.hello.gates.iter().find(|gate| !is_language_name(&gate.name)) {
+            bail!("its `hello` lists the gate `{}`, but {NAME_RULE}", gate.name);
+        }
         let named = &indexer.hello.runner;
         let runner = match &registration.runner {
             Some(words) => Ok(Some(words)),

@@ -3,16 +3,31 @@
 use std::path::{Component, Path};
 use std::sync::Arc;
 
-use claimant_contract::FileIndex;
+use claimant_contract::{Capability, FileIndex, Mutation, OwnGate, Reported};
 use claimant_syntax::{Language, Layout, Modules};
 
 use crate::External;
+use crate::half::Half;
 
 /// Top-level folders that are left out of a key.
 const SOURCE_ROOTS: [&str; 2] = ["src/", "lib/"];
 const TEST_FOLDERS: [&str; 3] = ["test", "tests", "spec"];
 
 pub struct ExternalSyntax(pub Arc<External>);
+
+impl ExternalSyntax {
+    fn half_that(&self, can: Capability) -> Option<&Half> {
+        self.0.contact.as_ref().map(|contact| &contact.indexer).filter(|half| half.can(can))
+    }
+
+    /// None once the adapter has failed, which its fault then tells.
+    fn ask<T>(&self, what: &str, file: &str, ask: impl FnOnce(&Half) -> anyhow::Result<T>) -> Option<T> {
+        let contact = self.0.contact.as_ref().filter(|_| self.fault().is_none())?;
+        ask(&contact.indexer)
+            .map_err(|error| self.0.give_up(format_args!("asked {what} {file}, {error:#}")))
+            .ok()
+    }
+}
 
 impl Language for ExternalSyntax {
     fn name(&self) -> &str {
@@ -28,12 +43,21 @@ impl Language for ExternalSyntax {
     }
 
     fn index(&self, file: &str, source: &str) -> FileIndex {
-        let contact = self.0.contact.as_ref().filter(|_| self.fault().is_none());
-        let indexed = contact.map_or_else(|| Ok(FileIndex::default()), |it| it.indexer.index(file, source));
-        indexed.unwrap_or_else(|error| {
-            self.0.give_up(format_args!("asked to index {file}, {error:#}"));
-            FileIndex::default()
-        })
+        self.ask("to index", file, |half| half.index(file, source)).unwrap_or_default()
+    }
+
+    fn gates(&self) -> &[OwnGate] {
+        self.half_that(Capability::Findings).map_or(&[], |half| &half.hello.gates)
+    }
+
+    fn findings(&self, file: &str, source: &str) -> Vec<Reported> {
+        let ask = |_| self.ask("for the findings of", file, |half| half.findings(file, source));
+        self.half_that(Capability::Findings).and_then(ask).unwrap_or_default()
+    }
+
+    fn mutations(&self, file: &str, source: &str) -> Option<Vec<Mutation>> {
+        self.half_that(Capability::Mutants)?;
+        self.ask("for the mutants of", file, |half| half.mutations(file, source))
     }
 
     fn fault(&self) -> Option<&str> {

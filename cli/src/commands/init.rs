@@ -1,13 +1,35 @@
 //! `claimant init`.
 
 use claimant_claims::init::init;
+use claimant_gates::setup::{Hook, install_hooks, write_constitution};
 use claimant_workspace::conclusion::Conclusion;
 
 use super::Context;
-use crate::report;
+use crate::report::{self, init::Outcome};
 
-pub fn run(context: &Context<'_>) -> anyhow::Result<Conclusion> {
-    let initialised = init(&context.workspace, context.adapters)?;
-    report::print(context.format, || report::init::render(&initialised), || &initialised)?;
-    Ok(Conclusion::Passed)
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant init                          find the projects, and adopt their property tests
+  claimant init --hook --constitution    also check each commit, and write the rules down")]
+pub struct Args {
+    /// Install a pre-commit hook that runs `check --staged` and, if there is a living spec, a pre-push hook that
+    /// runs `spec touched`
+    #[arg(long)]
+    hook: bool,
+
+    /// Write the rules that the gates enforce, for people and agents, to .claimant/constitution.md
+    #[arg(long)]
+    constitution: bool,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context<'_>) -> anyhow::Result<Conclusion> {
+        let Context { workspace, adapters, format, .. } = context;
+        let initialised = init(workspace, adapters)?;
+        let constitution = self.constitution.then(|| write_constitution(workspace, adapters)).transpose()?;
+        let hooks = if self.hook { install_hooks(workspace, &[Hook::PRE_COMMIT])? } else { Vec::new() };
+        let outcome = Outcome { initialised, hooks, constitution };
+        report::print(*format, || report::init::render(&outcome), || &outcome)?;
+        Ok(Conclusion::Passed)
+    }
 }

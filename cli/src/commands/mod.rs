@@ -3,8 +3,10 @@
 pub mod accept;
 pub mod adapter;
 pub mod check;
+pub mod completions;
 pub mod coverage;
 pub mod diff;
+mod doctor;
 pub mod equiv;
 pub mod grade;
 pub mod init;
@@ -53,6 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<Conclusion> {
     args.check_format()?;
     match &args.command {
         Command::Adapter(adapter) => adapter.run(&args.directory, args.format.unwrap_or_default()),
+        Command::Completions(completions) => completions.run(),
         // A watch opens the workspace for each run, and outlives one that does not open.
         Command::Verify(verify) if verify.watch => watch::run(args, verify),
         _ => with_adapters(args, |adapters| run_in_workspace(args, adapters)),
@@ -75,7 +78,7 @@ fn with_adapters(
 fn run_in_workspace(args: &Args, adapters: &Adapters) -> anyhow::Result<Conclusion> {
     let context = Context::open(args, adapters)?;
     match &args.command {
-        Command::Init => init::run(&context),
+        Command::Init(init) => init.run(&context),
         Command::Verify(verify) => verify.run(&context),
         Command::Try(try_claim) => try_claim.run(&context),
         Command::Suggest(suggest) => suggest.run(&context),
@@ -90,6 +93,7 @@ fn run_in_workspace(args: &Args, adapters: &Adapters) -> anyhow::Result<Conclusi
         Command::Check(check) => check.run(&context),
         Command::Status(status) => status.run(&context),
         Command::Spec(spec) => spec.run(&context),
-        Command::Adapter(_) | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
+        Command::Doctor => doctor::run(&context),
+        Command::Adapter(_) | Command::Completions(_) | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
     }
 }

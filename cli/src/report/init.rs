@@ -2,22 +2,48 @@
 
 use claimant_claims::init::{Found, Initialised, Language};
 use claimant_claims::mathema::import::Summary;
+use claimant_gates::setup::{self, SetUp};
+use serde::Serialize;
 
 use super::style::{ACCENT, BOLD, DIM, DOUBTFUL, GOOD, counted, paint, printable};
 
 /// A longer list is cut short. The JSON report has all of it.
 const MAX_LISTED: usize = 12;
 
-pub fn render(Initialised { projects, written, next }: &Initialised) -> String {
+#[derive(Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    pub initialised: Initialised,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hooks: Vec<SetUp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub constitution: Option<SetUp>,
+}
+
+pub fn render(Outcome { initialised, hooks, constitution }: &Outcome) -> String {
+    let Initialised { projects, written, next } = initialised;
     let mut lines: Vec<_> = projects.iter().flat_map(project).collect();
-    if written.is_empty() {
+    let extras = || constitution.iter().chain(hooks);
+    if written.is_empty() && extras().all(|it| it.outcome == setup::Outcome::AlreadyThere) {
         lines.push("Already set up: nothing was written.".into());
-    } else {
+    } else if !written.is_empty() {
         lines.push("Wrote, to be committed:".into());
         lines.extend(listed(written.iter().map(|file| format!("  {}", printable(file)))));
     }
+    lines.extend(extras().map(set_up));
     lines.push(format!("\nNext: {}\n", paint(ACCENT, next)));
     lines.join("\n")
+}
+
+fn set_up(SetUp { file, outcome }: &SetUp) -> String {
+    match outcome {
+        setup::Outcome::Written => format!("Wrote {}", printable(file)),
+        setup::Outcome::AlreadyThere => format!("Kept {} as it is", printable(file)),
+        setup::Outcome::LeftAlone { why, line } => {
+            let warning = paint(DOUBTFUL, format!("Did not install {file}: {why}."));
+            format!("{warning} Add this line near the top of the hook:\n  {}", printable(line))
+        }
+    }
 }
 
 fn project(found: &Found) -> Vec<String> {

@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Description, Domain, Failure, FileIndex, Inspected, Probe, Probed, Reference, Site, Span, Symbol, Value,
-    Witness,
+    Description, Domain, Failure, FileIndex, Inspected, Mutation, Probe, Probed, Reference, Reported, Site,
+    Span, Symbol, Value, Witness,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,6 +20,10 @@ pub enum Request {
     Hello(Setup),
     /// Answered by `index`.
     Index { file: String, source: String },
+    /// What the adapter's own gates find in the file. Answered by `findings`.
+    Findings { file: String, source: String },
+    /// The small changes that the file's tests ought to notice. Answered by `mutants`.
+    Mutants { file: String, source: String },
     /// Imports the symbol's module and looks it up. Answered by `description`, `missing` or `failed`.
     Describe(Symbol),
     /// Imports a module: the symbol's own or, if it has none, the installed one that its name is the key of. Answered
@@ -81,6 +85,8 @@ pub struct Setup {
 pub enum Reply {
     Hello(Hello),
     Index(FileIndex),
+    Findings(Vec<Reported>),
+    Mutants(Vec<Mutation>),
     Description(Box<Description>),
     /// The public functions of a module, and the public methods of its classes as `Class.method`.
     Exports(Vec<String>),
@@ -143,14 +149,30 @@ pub struct Hello {
     /// The names of the files that make a folder a project.
     pub manifests: Vec<String>,
     pub capabilities: Vec<Capability>,
+    /// The gates that its `findings` may name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gates: Vec<OwnGate>,
     /// Its language has one type of number, the double.
     pub doubles_only: bool,
     /// Its calls take arguments by name. If not, claimant puts each in its position.
     pub keywords: bool,
-    /// A command that answers in its place all but `index`. It starts only if `claimant.yaml` allows it.
+    /// A command that answers in its place all but `index`, `findings` and `mutants`.
+    /// It starts only if `claimant.yaml` allows it.
     pub runner: Vec<String>,
     /// The folder of functions for the conformance suite, from that of the adapter's own file.
     pub fixture: Option<String>,
+}
+
+/// A gate that an adapter brings. It warns unless `claimant.yaml` gives it another mode.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct OwnGate {
+    pub name: String,
+    /// What it reports, in a line.
+    #[serde(default)]
+    pub summary: String,
+    /// What `check --explain` prints, in Markdown.
+    #[serde(default)]
+    pub explanation: String,
 }
 
 /// What an adapter does beyond `hello`, `index` and `call`. Most are the name of a request that it answers.
@@ -165,6 +187,8 @@ pub enum Capability {
     Observe,
     Reset,
     Watch,
+    Findings,
+    Mutants,
     /// It refuses effects while the user's code runs.
     Guard,
     /// The user's code has no way to have an effect.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use claimant_contract::{Builtin, Description, FileIndex, LiftedFile, Mutation, Reported, Symbol};
+use claimant_contract::{Builtin, Description, FileIndex, LiftedFile, Mutation, OwnGate, Reported, Symbol, UNDECODABLE};
 
 use crate::cases::TestCase;
 use crate::conduct::Conduct;
@@ -55,6 +55,17 @@ pub trait Language: Send + Sync {
         None
     }
 
+    /// The line where a file that [`Self::parse`] has read first breaks the language's rules, which its grammar
+    /// may not know exactly.
+    fn syntax_error(&self, _file: &str, tree: &Tree<'_>) -> Option<u32> {
+        tree.first_error().map(|span| span.line)
+    }
+
+    /// The gates that it brings itself.
+    fn gates(&self) -> &[OwnGate] {
+        &[]
+    }
+
     /// What its own gates find in the file.
     fn findings(&self, _file: &str, _source: &str) -> Vec<Reported> {
         Vec::new()
@@ -63,6 +74,11 @@ pub trait Language: Send + Sync {
     /// The file's mutations, in source order. None if it cannot list any.
     fn mutations(&self, _file: &str, _source: &str) -> Option<Vec<Mutation>> {
         None
+    }
+
+    /// A line that, as the whole of a file, fails whatever loads that file.
+    fn canary(&self) -> &str {
+        ")]} canary"
     }
 
     fn pinner(&self) -> Option<&dyn Pinner> {
@@ -74,7 +90,7 @@ pub trait Language: Send + Sync {
         None
     }
 
-    /// Whether it implements [`Self::lift`], and its runner answers `inspect`. If not, nothing is proven.
+    /// Whether it or its environment implements `lift`, and its runner answers `inspect`. If not, nothing is proven.
     fn lifts(&self) -> bool {
         false
     }
@@ -142,9 +158,6 @@ pub trait Modules: Send + Sync {
     }
 }
 
-/// Where the 256 private-use characters that stand for undecodable bytes begin.
-const UNDECODABLE: u32 = 0x10_FE00;
-
 /// A source file's text, without a byte order mark and with `\n` for every line ending.
 /// Each byte that is not UTF-8 becomes a character of its own, so that changing one still changes the text.
 pub fn read_source(path: impl AsRef<Path>) -> io::Result<String> {
@@ -157,7 +170,7 @@ pub fn read_source(path: impl AsRef<Path>) -> io::Result<String> {
 ///     tells_bytes_apart: (f([a]) == f([b])) == (a == b)
 ///         domain: {a: "int[0, 255]", b: "int[0, 255]"}
 ///     never_grows: len(f(data)) <= len(data)
-fn decode(bytes: Vec<u8>) -> String {
+pub fn decode(bytes: Vec<u8>) -> String {
     let mut text = String::from_utf8(bytes).unwrap_or_else(|error| {
         let mut text = String::new();
         for chunk in error.as_bytes().utf8_chunks() {

@@ -28,7 +28,7 @@ pub use dialect::{Binding, Dialect, Exposure, Operation, ScopeKind, Shape};
 pub use evidence::{DecoratedClaim, PropertyTest, names_used};
 pub use fold::{integer, take_code_point};
 pub use index::{Index, Located, ReadError};
-pub use language::{Language, Layout, Modules, read_source};
+pub use language::{Language, Layout, Modules, decode, read_source};
 pub use outline::{Draft, MAX_NESTING, Outline, dedent, one_line};
 pub use reach::Reach;
 pub use remarks::{Marked, Remark};

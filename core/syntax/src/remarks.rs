@@ -3,7 +3,7 @@
 use claimant_contract::Docs;
 use rayon::prelude::*;
 
-use crate::{Index, Located, Tree, dedent};
+use crate::{Index, Located, Node, Tree, dedent};
 
 /// A block comment, a run of line comments, or a string that stands as documentation.
 pub struct Remark {
@@ -43,11 +43,18 @@ impl Index {
 pub(crate) struct Comment<'a> {
     pub text: &'a str,
     pub line: u32,
-    /// The line of the code that follows, unless other code comes before it on its own line.
-    pub above: Option<u32>,
+    pub parent: Node<'a>,
+    /// The last node to start before it.
+    pub previous: Option<Node<'a>>,
+    /// The code that follows, unless other code comes before it on its own line.
+    pub next: Option<Node<'a>>,
 }
 
 impl<'a> Comment<'a> {
+    fn above(&self) -> Option<u32> {
+        self.next.map(|node| node.span().line)
+    }
+
     /// The marks that open a line comment, and the rest. None for a block.
     fn split(&self) -> Option<(&'a str, &'a str)> {
         let opener = self.text.len() - self.text.trim_start_matches(['/', '#', '!']).len();
@@ -56,7 +63,7 @@ impl<'a> Comment<'a> {
 
     fn continues(&self, earlier: &Self) -> bool {
         let same_opener = self.split().zip(earlier.split()).is_some_and(|(one, other)| one.0 == other.0);
-        same_opener && self.line == earlier.line + 1 && self.above == earlier.above
+        same_opener && self.line == earlier.line + 1 && self.above() == earlier.above()
     }
 }
 
@@ -73,7 +80,7 @@ impl Tree<'_> {
                 let lines = first.text.trim_start_matches(['/', '*', '!']).trim_end_matches("*/").split('\n');
                 dedent(lines.map(|line| line.trim_start().strip_prefix('*').unwrap_or(line)), first.line)
             };
-            Some(Remark { docs: docs?, above: first.above, is_run })
+            Some(Remark { docs: docs?, above: first.above(), is_run })
         };
         let comments: Vec<_> = self.comments().collect();
         comments.chunk_by(|earlier, later| later.continues(earlier)).filter_map(remark).collect()

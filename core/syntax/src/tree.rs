@@ -7,6 +7,8 @@ use claimant_contract::Span;
 
 use crate::remarks::Comment;
 
+const MAX_RECURSION: u32 = 600;
+
 /// A tree-sitter grammar with its names at hand.
 pub struct Grammar {
     language: tree_sitter::Language,
@@ -35,7 +37,7 @@ impl Grammar {
             let id = tree.nodes.len() as u32;
             let line = node.start_position().row as u32 + 1;
             if node.is_extra() && !node.is_error() {
-                tree.comments.push((node.byte_range(), line));
+                tree.comments.push((node.byte_range(), line, parent.unwrap_or(0)));
             } else {
                 if node.is_error() || node.is_missing() {
                     tree.errors.push(id as usize);
@@ -70,8 +72,8 @@ impl Grammar {
 pub struct Tree<'a> {
     source: &'a str,
     nodes: Vec<Entry<'a>>,
-    /// Each with its first line.
-    comments: Vec<(Range<usize>, u32)>,
+    /// Each with its first line, and the node that holds it.
+    comments: Vec<(Range<usize>, u32, u32)>,
     errors: Vec<usize>,
 }
 
@@ -93,12 +95,40 @@ impl Tree<'_> {
     }
 
     pub(crate) fn comments(&self) -> impl Iterator<Item = Comment<'_>> {
-        self.comments.iter().filter_map(|(bytes, line)| {
+        let node = |id| (id < self.nodes.len()).then_some(Node { tree: self, id });
+        self.comments.iter().filter_map(move |(bytes, line, parent)| {
             let before = self.source.get(..bytes.start)?.trim_end_matches([' ', '\t']);
-            let next = self.nodes.partition_point(|node| (node.bytes.start as usize) < bytes.end);
-            let next = self.nodes.get(next).filter(|_| before.is_empty() || before.ends_with('\n'));
-            let text = self.source.get(bytes.clone())?.trim_end();
-            Some(Comment { text, line: *line, above: next.map(|node| node.span.line) })
+            let after = self.nodes.partition_point(|node| (node.bytes.start as usize) < bytes.end);
+            let next = node(after).filter(|_| before.is_empty() || before.ends_with('\n'));
+            Some(Comment {
+                text: self.source.get(bytes.clone())?.trim_end(),
+                line: *line,
+                parent: node(*parent as usize)?,
+                previous: after.checked_sub(1).and_then(node),
+                next,
+            })
+        })
+    }
+
+    pub fn source(&self) -> &str {
+        self.source
+    }
+
+    /// The text of each comment and its first line, in source order.
+    pub fn comment_texts(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.comments.iter().filter_map(|(bytes, line, _)| Some((self.source.get(bytes.clone())?, *line)))
+    }
+
+    /// Whether a parser that recurses can be given its source. Where the tree is broken, each part may have been
+    /// meant to nest in the last.
+    pub fn is_shallow(&self) -> bool {
+        let mut depths: Vec<u32> = Vec::with_capacity(self.nodes.len());
+        self.nodes.iter().all(|node| {
+            let is_loose = node.parent.is_some_and(|parent| self.nodes[parent as usize].kind == "ERROR");
+            let above = node.previous.filter(|_| is_loose).or(node.parent);
+            let depth = above.map_or(0, |above| depths[above as usize] + 1);
+            depths.push(depth);
+            depth < MAX_RECURSION
         })
     }
 
@@ -129,7 +159,7 @@ impl<'a> Node<'a> {
     }
 
     /// Its position in source order. Its descendants have those that follow.
-    pub(crate) fn id(self) -> usize {
+    pub fn id(self) -> usize {
         self.id
     }
 
@@ -216,7 +246,7 @@ impl<'a> Node<'a> {
         (self.id as u32..self.entry().end).map(move |id| self.at(id))
     }
 
-    pub(crate) fn contains(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         (self.id..self.entry().end as usize).contains(&other.id)
     }
 
@@ -231,8 +261,8 @@ impl<'a> Node<'a> {
     pub fn comments_before(self) -> impl Iterator<Item = (&'a str, u32)> {
         let Tree { source, comments, .. } = self.tree;
         let mut start = self.bytes().start;
-        let before = &comments[..comments.partition_point(|(bytes, _)| bytes.end <= start)];
-        before.iter().rev().map_while(move |(bytes, line)| {
+        let before = &comments[..comments.partition_point(|(bytes, ..)| bytes.end <= start)];
+        before.iter().rev().map_while(move |(bytes, line, _)| {
             let gap = source.get(bytes.end..start)?;
             start = bytes.start;
             gap.trim_start().is_empty().then_some((source.get(bytes.clone())?, *line))

@@ -24,20 +24,39 @@ impl Cache {
 
     /// The entry, if it is there and whole.
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let bytes = std::fs::read(self.folder.join(name)).ok()?;
-        let (checksum, content) = bytes.split_first_chunk()?;
-        (blake3::hash(content).as_bytes() == checksum).then(|| serde_json::from_slice(content).ok())?
+        self.read(name, |content| serde_json::from_slice(content).ok())
     }
 
     pub fn store<T: Serialize>(&self, name: &str, entry: &T) -> anyhow::Result<()> {
+        self.write(name, &serde_json::to_vec(entry)?)
+    }
+
+    /// An entry in binary form, which does not describe itself: it is read only under the `version` that wrote it.
+    pub fn load_compact<T: DeserializeOwned>(&self, name: &str, version: &str) -> Option<T> {
+        self.read(name, |content| {
+            let (written_by, entry) = postcard::take_from_bytes::<&str>(content).ok()?;
+            (written_by == version).then(|| postcard::from_bytes(entry).ok())?
+        })
+    }
+
+    pub fn store_compact<T: Serialize>(&self, name: &str, version: &str, entry: &T) -> anyhow::Result<()> {
+        self.write(name, &postcard::to_stdvec(&(version, entry))?)
+    }
+
+    fn read<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
+        let bytes = std::fs::read(self.folder.join(name)).ok()?;
+        let (checksum, content) = bytes.split_first_chunk()?;
+        (blake3::hash(content).as_bytes() == checksum).then(|| parse(content))?
+    }
+
+    fn write(&self, name: &str, content: &[u8]) -> anyhow::Result<()> {
         let ignore_file = self.folder.join(".gitignore");
         if !ignore_file.exists() {
             write_atomically(&ignore_file, b"*\n")?;
         }
-        let content = serde_json::to_vec(entry)?;
         write_atomically(
             &self.folder.join(name),
-            &[blake3::hash(&content).as_bytes().as_slice(), &content].concat(),
+            &[blake3::hash(content).as_bytes().as_slice(), content].concat(),
         )
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::SystemTime;
 
-use ignore::WalkBuilder;
-use ignore::overrides::OverrideBuilder;
+use ignore::overrides::{Override, OverrideBuilder};
+use ignore::{WalkBuilder, WalkState};
 
 use crate::config::{CONFIG_FILE, Config};
 use crate::problem::Problem;
@@ -29,6 +29,26 @@ impl Conventions {
     /// Whether the folder holds installed or generated code.
     pub fn is_foreign(&self, folder: &Path) -> bool {
         self.foreign.iter().any(|mark| folder.ends_with(mark) || folder.join(mark).is_file())
+    }
+
+    /// The files of each project, by its folder, which is empty for the root. The `marked` folders are projects
+    /// even without a manifest.
+    pub fn divide<'a>(
+        &self,
+        files: &'a [String],
+        marked: impl Iterator<Item = &'a str>,
+    ) -> BTreeMap<String, Vec<String>> {
+        let manifests = files.iter().filter_map(|file| file.rsplit_once('/'));
+        let manifests = manifests.filter(|(_, name)| self.manifests.iter().any(|manifest| manifest == name));
+        let folders = manifests.map(|(folder, _)| folder).chain(marked).chain([""]);
+        let mut projects: BTreeMap<_, Vec<_>> = folders.map(|at| (at.to_owned(), Vec::new())).collect();
+        for file in files {
+            let mut owners = file.rmatch_indices('/').map(|(at, _)| (&file[..at], &file[at + 1..]));
+            let (owner, inside) =
+                owners.find(|(folder, _)| projects.contains_key(*folder)).unwrap_or(("", file));
+            projects.entry(owner.to_owned()).or_default().push(inside.to_owned());
+        }
+        projects
     }
 }
 
@@ -76,24 +96,11 @@ impl Workspace {
         let configured = configured.unwrap_or(root);
         let repository = above.last().filter(|top| top.join(".git").exists()).map_or(configured, |top| top);
 
-        let mut projects = BTreeMap::from([(String::new(), Vec::new())]);
         let (files, folders) = walk(root, configured, &config, conventions)?;
         let records_folders =
             folders.iter().filter(|folder| folder.join(OWN_FOLDER).join("records").is_dir());
-        let records_folders =
-            records_folders.filter_map(|folder| Some(folder.strip_prefix(root).ok()?.to_str()?.to_owned()));
-        let manifests = files.iter().filter_map(|file| file.rsplit_once('/'));
-        let manifests =
-            manifests.filter(|(_, name)| conventions.manifests.iter().any(|manifest| manifest == name));
-        projects.extend(
-            manifests.map(|(folder, _)| folder.to_owned()).chain(records_folders).map(|at| (at, Vec::new())),
-        );
-        for file in &files {
-            let mut owners = file.rmatch_indices('/').map(|(at, _)| (&file[..at], &file[at + 1..]));
-            let (owner, inside) =
-                owners.find(|(folder, _)| projects.contains_key(*folder)).unwrap_or(("", file));
-            projects.entry(owner.to_owned()).or_default().push(inside.to_owned());
-        }
+        let records_folders = records_folders.filter_map(|folder| folder.strip_prefix(root).ok()?.to_str());
+        let projects = conventions.divide(&files, records_folders);
         let projects = projects.into_iter().map(|(name, files)| Project {
             root: if name.is_empty() { root.to_owned() } else { root.join(&name) },
             name: if name.is_empty() { ".".into() } else { name },
@@ -109,6 +116,22 @@ impl Workspace {
             folders,
             opened,
         })
+    }
+
+    /// The top of its git repository, else the folder of its configuration, else its root.
+    pub fn repository(&self) -> &Path {
+        &self.projects[0].repository
+    }
+
+    /// Its root's path from the top of the repository, with a slash at the end, or nothing if that is its root.
+    pub fn prefix(&self) -> String {
+        self.prefix_from(self.repository())
+    }
+
+    /// The same from any folder at or above its root.
+    pub fn prefix_from(&self, folder: &Path) -> String {
+        let below = self.root.strip_prefix(folder).into_iter().flatten();
+        below.map(|part| format!("{}/", part.to_string_lossy())).collect()
     }
 }
 
@@ -129,27 +152,36 @@ pub(crate) fn folders_above(start: &Path) -> Vec<&Path> {
     folders
 }
 
-/// The files below `root`, sorted, and the folders.
+/// Ignores what `exclude` names, from `folder`.
+pub fn exclusions(folder: &Path, config: &Config) -> Result<Override, Problem> {
+    let bad_pattern = |error| Problem::new(format!("{CONFIG_FILE}: `exclude` has a bad pattern: {error}"));
+    let mut excluded = OverrideBuilder::new(folder);
+    for pattern in &config.exclude {
+        excluded.add(&format!("!{pattern}")).map_err(bad_pattern)?;
+    }
+    excluded.build().map_err(bad_pattern)
+}
+
+/// The files below `root` and the folders, both sorted.
 fn walk(
     root: &Path,
     configured: &Path,
     config: &Config,
     conventions: &Conventions,
 ) -> Result<(Vec<String>, Vec<PathBuf>), Problem> {
-    let bad_pattern = |error| Problem::new(format!("{CONFIG_FILE}: `exclude` has a bad pattern: {error}"));
-    let mut excluded = OverrideBuilder::new(configured);
-    for pattern in &config.exclude {
-        excluded.add(&format!("!{pattern}")).map_err(bad_pattern)?;
-    }
     let conventions = conventions.clone();
     let mut walker = WalkBuilder::new(root);
     // One person's own ignore rules must not change what is checked.
-    walker.git_global(false).ignore(false).overrides(excluded.build().map_err(bad_pattern)?);
+    walker.git_global(false).ignore(false).overrides(exclusions(configured, config)?);
     walker.filter_entry(move |entry| {
         !(entry.file_type().is_some_and(|kind| kind.is_dir()) && conventions.is_foreign(entry.path()))
     });
     let (mut files, mut folders) = (Vec::new(), Vec::new());
-    for entry in walker.build() {
+    let (sender, entries) = mpsc::channel();
+    walker
+        .build_parallel()
+        .run(|| Box::new(|entry| sender.send(entry).map_or(WalkState::Quit, |()| WalkState::Continue)));
+    for entry in entries.try_iter() {
         let entry = entry.map_err(|error| {
             Problem::new(format!("cannot list the files: {error}"))
                 .help(format!("`exclude` in {CONFIG_FILE} leaves a folder out"))
@@ -164,6 +196,7 @@ fn walk(
         }
     }
     files.sort();
+    folders.sort();
     Ok((files, folders))
 }
 

@@ -7,16 +7,27 @@ pub mod server;
 mod sources;
 
 pub use claimant_contract as contract;
-use claimant_contract::{Description, Failure, FileIndex, Hello, Site, Symbol, Value};
+use claimant_contract::{Description, Failure, FileIndex, Hello, Mutation, Reported, Site, Symbol, Value};
 pub use exports::user_code;
 pub use sources::Sources;
 
 /// One language. A new value is made whenever claimant wants the user's modules forgotten.
 pub trait Plugin: Default {
-    /// The language, its files and its interpreter. The contract's version and the capabilities are filled in.
+    /// The language, its files and its interpreter. The contract's version and the capabilities are filled in,
+    /// but for `mutants`.
     fn hello(&self) -> Hello;
 
     fn index(&self, file: &str, source: &str) -> FileIndex;
+
+    /// What its own gates find in the file. It is asked only if `hello` lists `gates`.
+    fn findings(&self, _file: &str, _source: &str) -> Vec<Reported> {
+        Vec::new()
+    }
+
+    /// The file's mutations. It is asked only if `hello` lists the capability `mutants`.
+    fn mutants(&self, _file: &str, _source: &str) -> Vec<Mutation> {
+        Vec::new()
+    }
 
     /// Loads the symbol's module, and says what the symbol is.
     fn describe(&mut self, symbol: &Symbol, sources: &Sources) -> Result<Description, Stop>;

@@ -44,10 +44,15 @@ impl<P: Plugin> Server<P> {
         Ok(match request {
             Request::Hello(setup) => {
                 self.sources.root.clone_from(&setup.root);
-                let capabilities = CAPABILITIES.into();
-                Reply::Hello(Hello { contract: CONTRACT_VERSION, capabilities, ..self.plugin.hello() })
+                let mut hello = Hello { contract: CONTRACT_VERSION, ..self.plugin.hello() };
+                hello.capabilities.retain(|capability| *capability == Capability::Mutants);
+                hello.capabilities.extend(CAPABILITIES);
+                hello.capabilities.extend((!hello.gates.is_empty()).then_some(Capability::Findings));
+                Reply::Hello(hello)
             }
             Request::Index { file, source } => Reply::Index(self.plugin.index(file, source)),
+            Request::Findings { file, source } => Reply::Findings(self.plugin.findings(file, source)),
+            Request::Mutants { file, source } => Reply::Mutants(self.plugin.mutants(file, source)),
             Request::Describe(symbol) => {
                 Reply::Description(self.plugin.describe(symbol, &self.sources)?.into())
             }

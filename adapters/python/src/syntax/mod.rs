@@ -9,6 +9,7 @@ mod registries;
 mod signature;
 #[cfg(test)]
 mod tests;
+mod validity;
 
 use std::sync::{Arc, LazyLock};
 
@@ -68,6 +69,10 @@ impl Language for PythonSyntax {
         Some(GRAMMAR.parse(source))
     }
 
+    fn syntax_error(&self, _file: &str, tree: &Tree<'_>) -> Option<u32> {
+        validity::syntax_error(tree)
+    }
+
     fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
         crate::cases::test_cases(file, tree)
     }
@@ -76,8 +81,12 @@ impl Language for PythonSyntax {
         Some(&crate::conduct::PythonConduct)
     }
 
-    fn mutations(&self, _file: &str, source: &str) -> Option<Vec<Mutation>> {
-        Some(crate::mutate::mutations(&GRAMMAR.parse(source)))
+    fn mutations(&self, file: &str, source: &str) -> Option<Vec<Mutation>> {
+        Some(crate::mutate::mutations(file, &GRAMMAR.parse(source)))
+    }
+
+    fn canary(&self) -> &str {
+        "raise SystemExit('canary')"
     }
 
     fn pinner(&self) -> Option<&dyn Pinner> {

@@ -2,7 +2,7 @@
 
 mod definitions;
 mod dialect;
-mod literals;
+pub mod literals;
 mod modules;
 pub mod nodes;
 pub mod properties;
@@ -44,6 +44,12 @@ impl Language for RustSyntax {
         Some(GRAMMAR.parse(source))
     }
 
+    /// The grammar lags behind the language, so syn has the last word.
+    fn syntax_error(&self, _file: &str, tree: &Tree<'_>) -> Option<u32> {
+        let is_valid = || tree.is_shallow() && syn::parse_file(tree.source()).is_ok();
+        tree.first_error().filter(|_| !is_valid()).map(|span| span.line)
+    }
+
     fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
         crate::cases::test_cases(file, tree)
     }
@@ -56,8 +62,16 @@ impl Language for RustSyntax {
         Some(crate::mutate::mutations(&GRAMMAR.parse(source)))
     }
 
+    fn canary(&self) -> &str {
+        "compile_error!(\"canary\");"
+    }
+
     fn pinner(&self) -> Option<&dyn Pinner> {
         Some(&crate::pin::RustPinner)
+    }
+
+    fn lifts(&self) -> bool {
+        true
     }
 
     fn property_tests(&self, _file: &str, source: &str) -> Vec<PropertyTest> {

@@ -4,12 +4,13 @@ pub(crate) mod blocks;
 mod definitions;
 mod dialect;
 mod exchange;
-mod literals;
+pub(crate) mod literals;
 mod modules;
 mod properties;
 mod signature;
 #[cfg(test)]
 mod tests;
+mod validity;
 mod visibility;
 
 use std::sync::{Arc, LazyLock};
@@ -75,6 +76,10 @@ impl Language for TypeScriptSyntax {
         Some(grammar_of(file).parse(source))
     }
 
+    fn syntax_error(&self, file: &str, tree: &Tree<'_>) -> Option<u32> {
+        validity::syntax_error(file, tree)
+    }
+
     fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
         crate::cases::test_cases(file, tree)
     }
@@ -84,7 +89,11 @@ impl Language for TypeScriptSyntax {
     }
 
     fn mutations(&self, file: &str, source: &str) -> Option<Vec<Mutation>> {
-        Some(crate::mutate::mutations(&grammar_of(file).parse(source)))
+        Some(crate::mutate::mutations(file, &grammar_of(file).parse(source)))
+    }
+
+    fn canary(&self) -> &str {
+        "throw new Error('canary');"
     }
 
     fn pinner(&self) -> Option<&dyn Pinner> {
