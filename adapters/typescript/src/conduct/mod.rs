@@ -1,7 +1,53 @@
 //! What TypeScript code does, for the gates.
 
-use claimant_syntax::conduct::Conduct;
+mod acts;
+mod assertions;
+mod library;
+
+use claimant_syntax::Node;
+use claimant_syntax::conduct::{Act, Assertion, Breadth, Callee, Conduct, Purpose, Resource, Role};
 
 pub struct TypeScriptConduct;
 
-impl Conduct for TypeScriptConduct {}
+impl Conduct for TypeScriptConduct {
+    fn act<'a>(&self, node: Node<'a>) -> Act<'a> {
+        acts::act(node).unwrap_or(Act::Other)
+    }
+
+    fn assertion<'a>(&self, node: Node<'a>) -> Option<Assertion<'a>> {
+        assertions::assertion(node)
+    }
+
+    fn role(&self, definition: Node) -> Role {
+        match (definition.kind(), definition.child("name")) {
+            ("abstract_class_declaration", _) => Role::Abstract,
+            ("method_definition", Some(name)) if name.text() == "constructor" => Role::Constructor,
+            ("method_definition", Some(name)) if name.kind() == "computed_property_name" => Role::Implicit,
+            _ => Role::Ordinary,
+        }
+    }
+
+    fn purpose(&self, callee: &Callee) -> Option<Purpose> {
+        library::purpose(callee)
+    }
+
+    fn resource(&self, callee: &Callee) -> Option<&'static Resource> {
+        library::resource(callee)
+    }
+
+    /// A `catch` cannot name a class.
+    fn breadth(&self, _class: &str) -> Breadth {
+        Breadth::Everything
+    }
+
+    fn is_plain_type(&self, name: &str) -> bool {
+        matches!(
+            name,
+            "Object" | "Array" | "Function" | "String" | "Number" | "Map" | "Set" | "Date" | "Promise"
+        )
+    }
+
+    fn is_everlasting(&self, name: &str) -> bool {
+        matches!(name, "window" | "document" | "document.body" | "globalThis" | "process")
+    }
+}

@@ -1,10 +1,32 @@
 //! The gates themselves. Each file is examined alone, and then all are judged together.
 
-use std::collections::BTreeSet;
+mod boundary_tests;
+mod checks;
+mod code;
+mod cohesion;
+mod cover_the_mirror;
+mod dead_branch;
+mod decisions;
+mod disposable_leak;
+mod handles;
+mod no_op_paths;
+mod outline;
+mod pin_values;
+mod resource_leak;
+mod silent_failure;
+mod trace_requirements;
+mod vestigial;
+mod words;
+mod world;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use claimant_contract::Span;
 use claimant_syntax::{Language, Modules, Tree};
 use serde::{Deserialize, Serialize};
+
+use self::code::Code;
+use self::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,18 +41,71 @@ pub struct Gate {
     pub default: Mode,
     /// What it reports, in a line.
     pub summary: &'static str,
+    /// What to do about a finding.
+    pub help: &'static str,
     /// Markdown without headings: what, why, what it leaves alone, and a bad and a good example.
     pub explanation: &'static str,
 }
 
-pub const GATES: &[Gate] = &[];
+pub const GATES: &[Gate] = &[
+    no_op_paths::GATE,
+    boundary_tests::GATE,
+    dead_branch::GATE,
+    cover_the_mirror::GATE,
+    disposable_leak::GATE,
+    silent_failure::GATE,
+    vestigial::GATE,
+    trace_requirements::GATE,
+    pin_values::GATE,
+    cohesion::GATE,
+    resource_leak::GATE,
+];
 
 /// All that the gates keep of one file. It depends on the file's name and text alone, and is cached.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Facts {}
+pub struct Facts {
+    outline: outline::Outline,
+    cleanups: Vec<no_op_paths::Cleanup>,
+    limits: boundary_tests::Limits,
+    dead_branches: Vec<Note>,
+    holdings: cover_the_mirror::Holdings,
+    dropped: Vec<disposable_leak::Dropped>,
+    silences: Vec<Note>,
+    vestiges: Vec<vestigial::Vestige>,
+    labels: String,
+    weak_tests: Vec<pin_values::WeakTest>,
+    split: Option<Note>,
+    leaks: Vec<Note>,
+}
 
-pub fn examine(_language: &dyn Language, _file: &str, _tree: &Tree<'_>) -> Facts {
-    Facts::default()
+/// An alarm, before its gate and its file are added.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Note {
+    line: u32,
+    subject: String,
+    message: String,
+}
+
+pub fn examine(language: &dyn Language, file: &str, tree: &Tree<'_>) -> Facts {
+    let Some(conduct) = language.conduct() else { return Facts::default() };
+    let code = &Code::new(conduct, tree, language.test_cases(file, tree), language.is_test(file));
+    let (outline, homes) = outline::outline(code);
+    let constants = boundary_tests::constants(code);
+    let (dead, dead_branches): (Vec<_>, _) = dead_branch::examine(code, &constants).into_iter().unzip();
+    Facts {
+        outline,
+        cleanups: no_op_paths::examine(code, &homes),
+        limits: boundary_tests::examine(code, &homes, &constants, &dead),
+        dead_branches,
+        holdings: cover_the_mirror::examine(code),
+        dropped: disposable_leak::examine(code),
+        silences: silent_failure::examine(code),
+        vestiges: vestigial::examine(code),
+        labels: trace_requirements::examine(code),
+        weak_tests: pin_values::examine(code),
+        split: cohesion::examine(code),
+        leaks: resource_leak::examine(code),
+    }
 }
 
 /// One file of the workspace.
@@ -43,6 +118,13 @@ pub struct Examined<'a> {
     /// Its language's view of its project.
     pub modules: &'a dyn Modules,
     pub facts: &'a Facts,
+}
+
+impl Examined<'_> {
+    /// From the workspace's root.
+    fn path(&self) -> String {
+        [self.project, self.file].concat()
+    }
 }
 
 /// What is known from beyond the source. Paths are from the workspace's root.
@@ -85,6 +167,38 @@ pub struct Alarm {
     pub help: Option<String>,
 }
 
-pub fn judge(_files: &[Examined<'_>], _evidence: &Evidence) -> Vec<Alarm> {
-    Vec::new()
+pub fn judge(files: &[Examined<'_>], evidence: &Evidence) -> Vec<Alarm> {
+    // Tests may be in another project than the code that they test, but not in another language.
+    let mut languages = BTreeMap::<_, Vec<_>>::new();
+    files.iter().for_each(|file| languages.entry(file.language.name()).or_default().push(file));
+    let mut alarms = trace_requirements::judge(files, evidence);
+    for world in languages.into_values().map(World::new) {
+        judge_language(&world, evidence, &mut alarms);
+    }
+    alarms
+        .sort_by(|one, other| (&one.file, one.line, &one.gate).cmp(&(&other.file, other.line, &other.gate)));
+    alarms
+}
+
+fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
+    let mut raise = |gate: &Gate, file: u32, notes: &mut dyn Iterator<Item = Note>| {
+        alarms.extend(notes.map(|Note { line, subject, message }| {
+            let (file, help) = (world.files[file as usize].path(), Some(gate.help.into()));
+            Alarm { gate: gate.name.into(), file, line, subject, message, help }
+        }));
+    };
+    for (file, note) in boundary_tests::judge(world, evidence) {
+        raise(&boundary_tests::GATE, file, &mut [note].into_iter());
+    }
+    for (file, facts) in (0..).zip(world.files.iter().map(|file| file.facts)) {
+        raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
+        raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
+        raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
+        raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));
+        raise(&silent_failure::GATE, file, &mut facts.silences.iter().cloned());
+        raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
+        raise(&pin_values::GATE, file, &mut pin_values::judge(world, file));
+        raise(&cohesion::GATE, file, &mut facts.split.iter().cloned());
+        raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
+    }
 }

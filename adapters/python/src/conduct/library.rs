@@ -1,0 +1,140 @@
+//! What is known of the standard library, and of a few common packages.
+
+use claimant_syntax::conduct::{Breadth, Callee, Hold, Purpose, Resource};
+
+pub const PLAIN_TYPES: [&str; 16] = [
+    "int",
+    "float",
+    "str",
+    "bytes",
+    "bool",
+    "list",
+    "dict",
+    "set",
+    "frozenset",
+    "tuple",
+    "object",
+    "Decimal",
+    "datetime",
+    "Mapping",
+    "Sequence",
+    "Iterable",
+];
+
+const FILE: Resource = Resource { noun: "file", hold: Hold::Handle, releases: &["close", "detach"] };
+const SOCKET: Resource = Resource { noun: "socket", hold: Hold::Handle, releases: &["close", "detach"] };
+const CONNECTION: Resource =
+    Resource { noun: "connection", hold: Hold::Handle, releases: &["close", "quit", "logout"] };
+const PROCESS: Resource = Resource {
+    noun: "process",
+    hold: Hold::Handle,
+    releases: &["wait", "communicate", "poll", "kill", "terminate"],
+};
+const POOL: Resource =
+    Resource { noun: "pool", hold: Hold::Handle, releases: &["shutdown", "close", "terminate", "join"] };
+const WATCHER: Resource =
+    Resource { noun: "watcher", hold: Hold::Running, releases: &["stop", "unschedule_all"] };
+const LOCK: Resource = Resource { noun: "lock", hold: Hold::Lock, releases: &["release"] };
+const LISTENER: Resource = Resource {
+    noun: "listener",
+    hold: Hold::Listener,
+    releases: &[
+        "unsubscribe",
+        "remove_listener",
+        "remove_event_listener",
+        "remove_observer",
+        "remove_all_listeners",
+        "off",
+    ],
+};
+
+const FILE_MODULES: [&str; 10] =
+    ["io", "os", "codecs", "gzip", "bz2", "lzma", "tarfile", "shelve", "dbm", "wave"];
+const DATABASES: [&str; 8] =
+    ["sqlite3", "psycopg", "psycopg2", "pymysql", "MySQLdb", "mysql", "pyodbc", "duckdb"];
+
+pub fn resource(callee: &Callee) -> Option<&'static Resource> {
+    let module = callee.import.split([' ', '.', ',']).nth(1).unwrap_or_default();
+    let is_from = |modules: &[&str]| modules.contains(&module) || modules.contains(&callee.receiver);
+    let is_path = || callee.receiver.starts_with("Path(") || callee.receiver.to_lowercase().ends_with("path");
+    Some(match callee.name {
+        "open" if callee.receiver.is_empty() && callee.import.is_empty() => &FILE,
+        "open" if is_from(&FILE_MODULES) || is_path() => &FILE,
+        "fdopen" | "NamedTemporaryFile" | "TemporaryFile" | "ZipFile" => &FILE,
+        "socket" | "create_connection" | "create_server" if is_from(&["socket"]) => &SOCKET,
+        "connect" if is_from(&DATABASES) => &CONNECTION,
+        "urlopen" if is_from(&["urllib"]) => &CONNECTION,
+        "HTTPConnection" | "HTTPSConnection" | "SMTP" | "SMTP_SSL" | "FTP"
+            if is_from(&["http", "smtplib", "ftplib"]) =>
+        {
+            &CONNECTION
+        }
+        "Popen" => &PROCESS,
+        "ThreadPoolExecutor" | "ProcessPoolExecutor" => &POOL,
+        "Pool" if is_from(&["multiprocessing"]) => &POOL,
+        "Observer" if is_from(&["watchdog"]) => &WATCHER,
+        _ if callee.receiver.is_empty() => return None,
+        "acquire" => &LOCK,
+        "subscribe" | "add_listener" | "add_event_listener" | "add_observer" if callee.arguments > 0 => {
+            &LISTENER
+        }
+        "on" if callee.arguments == 2 => &LISTENER,
+        _ => return None,
+    })
+}
+
+pub fn purpose(callee: &Callee) -> Option<Purpose> {
+    Some(match (callee.receiver, callee.name) {
+        ("", "isinstance" | "callable") => Purpose::TypeTest,
+        ("", "type") => Purpose::TypeOf,
+        ("", "len") => Purpose::Length,
+        ("", "filter") => Purpose::Filter,
+        ("", "list" | "dict" | "set" | "tuple") if callee.arguments == 0 => Purpose::Empty,
+        ("", "NotImplementedError" | "NotImplemented") => Purpose::Unimplemented,
+        ("", "list" | "set" | "sorted" | "sum" | "next" | "print" | "enumerate")
+        | (
+            "json" | "pickle" | "yaml" | "toml" | "tomllib" | "marshal",
+            "load" | "safe_load" | "dump" | "safe_dump",
+        )
+        | ("csv", "reader" | "writer" | "DictReader" | "DictWriter")
+        | ("os", "read" | "write" | "fstat" | "fsync")
+        | ("shutil", "copyfileobj") => Purpose::Borrow,
+        _ => return None,
+    })
+}
+
+pub fn breadth(class: &str) -> Breadth {
+    const ANSWERS: [&str; 25] = [
+        "Import",
+        "NotFound",
+        "Key",
+        "Index",
+        "Lookup",
+        "Attribute",
+        "Stop",
+        "Cancel",
+        "Exit",
+        "Exist",
+        "Empty",
+        "Full",
+        "Timeout",
+        "Interrupt",
+        "NoSuch",
+        "NotImplemented",
+        "Name",
+        "EOF",
+        "Blocking",
+        "BrokenPipe",
+        "ZeroDivision",
+        "Unsupported",
+        "Skip",
+        "Missing",
+        "Already",
+    ];
+    let is_fault = class.ends_with("Error") || class.ends_with("Exception") || class == "error";
+    match class {
+        "Exception" | "BaseException" => Breadth::Everything,
+        _ if is_fault && !ANSWERS.iter().any(|answer| class.contains(answer)) => Breadth::Fault,
+        _ => Breadth::Answer,
+    }
+}

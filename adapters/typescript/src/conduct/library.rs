@@ -1,0 +1,87 @@
+//! What is known of the browser's and Node's libraries.
+
+use claimant_syntax::conduct::{Callee, Hold, Purpose, Resource};
+
+const FILE: Resource = Resource {
+    noun: "file",
+    hold: Hold::Handle,
+    releases: &["close", "closeSync", "createReadStream", "createWriteStream", "readLines"],
+};
+const STREAM: Resource =
+    Resource { noun: "stream", hold: Hold::Handle, releases: &["end", "close", "destroy"] };
+const CONNECTION: Resource = Resource {
+    noun: "connection",
+    hold: Hold::Handle,
+    releases: &["end", "close", "destroy", "terminate", "unref", "pipe"],
+};
+const CLIENT: Resource =
+    Resource { noun: "connection", hold: Hold::Handle, releases: &["release", "end", "destroy"] };
+const SOCKET: Resource =
+    Resource { noun: "connection", hold: Hold::Running, releases: &["close", "terminate"] };
+const TIMER: Resource =
+    Resource { noun: "timer", hold: Hold::Running, releases: &["clearInterval", "clearTimeout", "unref"] };
+const WATCHER: Resource = Resource {
+    noun: "watcher",
+    hold: Hold::Running,
+    releases: &["close", "disconnect", "unobserve", "unref"],
+};
+const LOCK: Resource = Resource { noun: "lock", hold: Hold::Lock, releases: &["release", "unlock"] };
+const LISTENER: Resource = Resource {
+    noun: "listener",
+    hold: Hold::Listener,
+    releases: &["removeEventListener", "removeListener", "removeAllListeners", "off", "unsubscribe"],
+};
+
+pub fn resource(callee: &Callee) -> Option<&'static Resource> {
+    let is_from = |modules: &[&str]| {
+        let module = callee.import.split(['"', '\'']).nth(1).unwrap_or(callee.receiver);
+        modules.contains(&module.trim_start_matches("node:"))
+    };
+    let is_files = || is_from(&["fs", "fs/promises", "fs.promises", "fs-extra"]);
+    Some(match callee.name {
+        "openSync" => &FILE,
+        // With a callback, the handle is not what the call returns.
+        "open" | "opendir"
+            if is_files() && (callee.receiver != "fs" || callee.import.contains("promises")) =>
+        {
+            &FILE
+        }
+        "createWriteStream" if is_files() => &STREAM,
+        "connect" | "createConnection" if is_from(&["net", "tls", "mysql", "mysql2", "mysql2/promise"]) => {
+            &CONNECTION
+        }
+        "connect" | "getConnection"
+            if callee.arguments == 0 && callee.receiver.to_lowercase().ends_with("pool") =>
+        {
+            &CLIENT
+        }
+        "WebSocket" | "EventSource" | "BroadcastChannel" => &SOCKET,
+        "setInterval" if matches!(callee.receiver, "" | "window" | "globalThis" | "global" | "self") => {
+            &TIMER
+        }
+        "watch" if is_files() || is_from(&["chokidar"]) => &WATCHER,
+        "MutationObserver" | "ResizeObserver" | "IntersectionObserver" => &WATCHER,
+        _ if callee.receiver.is_empty() => return None,
+        "acquire" | "lock" if callee.arguments == 0 => &LOCK,
+        "addEventListener" | "addListener" | "on" if callee.arguments >= 2 => &LISTENER,
+        "subscribe" | "addListener" if callee.arguments > 0 => &LISTENER,
+        _ => return None,
+    })
+}
+
+pub fn purpose(callee: &Callee) -> Option<Purpose> {
+    Some(match (callee.receiver, callee.name) {
+        ("Array", "isArray") => Purpose::TypeTest,
+        (_, "filter") => Purpose::Filter,
+        (_, "catch") if callee.arguments == 1 => Purpose::Rescue,
+        (_, "then") if callee.arguments == 2 => Purpose::Rescue,
+        ("", "Map" | "Set" | "Array") if callee.arguments == 0 => Purpose::Empty,
+        ("", "NotImplementedError" | "NotImplementedException" | "NotImplemented") => Purpose::Unimplemented,
+        (
+            _,
+            "readSync" | "writeSync" | "fstatSync" | "fsyncSync" | "ftruncateSync" | "readFileSync"
+            | "writeFileSync",
+        ) => Purpose::Borrow,
+        _ => return None,
+    })
+}

@@ -1,0 +1,320 @@
+//! Named limits that no test holds to their exact value.
+
+use claimant_syntax::Node;
+use claimant_syntax::conduct::Act;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::code::Code;
+use super::outline::Kind;
+use super::words::{Id, Vocabulary, brief, id, is_upper_case, number_id};
+use super::world::{Place, World};
+use super::{Evidence, Gate, Mode, Note};
+
+pub const GATE: Gate = Gate {
+    name: "boundary-tests",
+    default: Mode::Warn,
+    summary: "A named limit in a comparison that no test refers to",
+    help: "test the value at the limit and the one just past it; `claimant prove` confirms that they pin it",
+    explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or `>=`, when no test
+uses its name, and no test that reaches the comparison uses its value. There is one finding for each constant.
+
+Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass either way.
+
+A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or its
+value. If the flip survived, it is reported even though a test names it. A name in a comment or a title does not
+count. It leaves alone tolerances, clamps that give the same result at the limit, loop counters, limits that only
+decide what is logged, and comparisons that `dead-branch` reports.
+
+Bad:
+
+```python
+MAX_ITEMS = 50
+
+def fits(count):
+    return count <= MAX_ITEMS
+
+def test_fits():
+    assert fits(3)
+```
+
+Good:
+
+```python
+MAX_ITEMS = 50
+
+def fits(count):
+    return count <= MAX_ITEMS
+
+def test_fits():
+    assert fits(MAX_ITEMS)
+    assert not fits(MAX_ITEMS + 1)
+```"#,
+};
+
+const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol");
+/// Codes are ordered, but are not limits.
+const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version");
+const LIMITS: Vocabulary = Vocabulary("max maximum limit retries attempts");
+const LOGGERS: Vocabulary = Vocabulary("log logger logging console print warnings debug warn");
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Limits {
+    constants: Vec<Constant>,
+    comparisons: Vec<Comparison>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Constant {
+    name: Id,
+    value: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Comparison {
+    limit: String,
+    is_imported: bool,
+    unit: u32,
+    line: u32,
+    text: String,
+}
+
+impl Limits {
+    pub fn names(&self) -> impl Iterator<Item = Id> {
+        self.constants.iter().map(|constant| constant.name)
+    }
+}
+
+/// The constants of a file by name, each with its value if that can be worked out.
+pub fn constants<'a>(code: &Code<'a>) -> HashMap<&'a str, Option<f64>> {
+    let mut found = HashMap::default();
+    let mut reassigned = Vec::new();
+    for (node, act) in code.source() {
+        let Act::Assign { target, value, is_constant } = act else { continue };
+        let Some(name) = code.name(target).or(Some(target.text()).filter(|_| target.subtree().len() == 1))
+        else {
+            continue;
+        };
+        if code.function_of(node).is_some() {
+            reassigned.extend(is_upper_case(name).then_some(name));
+        } else if is_constant || is_upper_case(name) {
+            let number = code.number(value);
+            let is_quantity = |(part, act): (Node<'a>, Act<'a>)| {
+                matches!(act, Act::Name) && found.contains_key(part.text()) || code.number(part).is_some()
+            };
+            let is_computed =
+                matches!(code.act(code.bare(value)), Act::Arithmetic { .. } | Act::Call { .. } | Act::Name);
+            if number.is_some() || is_computed && is_upper_case(name) && code.within(value).any(is_quantity) {
+                found.entry(name).and_modify(|known| *known = None).or_insert(number);
+            }
+        }
+    }
+    found.retain(|name, _| !reassigned.contains(name));
+    found
+}
+
+pub fn examine<'a>(
+    code: &Code<'a>,
+    homes: &[u32],
+    constants: &HashMap<&str, Option<f64>>,
+    dead: &[Node],
+) -> Limits {
+    let mut limits = Limits::default();
+    for (name, value) in constants {
+        if !TOLERANCES.is_in(name)
+            && value.is_none_or(|value| value == 0.0 || value.abs() > 1e-4 && value.is_finite())
+        {
+            limits.constants.push(Constant { name: id(name), value: *value });
+        }
+    }
+    limits.constants.sort_unstable_by_key(|constant| constant.name);
+    for (node, _) in
+        code.source().filter(|(node, act)| matches!(act, Act::Comparison) && !dead.contains(node))
+    {
+        let links = code.links(node).filter(|(_, relation, _)| relation.is_ordering());
+        for (limit, other) in links.flat_map(|(left, _, right)| [(left, right), (right, left)]) {
+            let Some(name) = code.name(limit) else { continue };
+            let head = limit.text().split(['.', ':']).next().unwrap_or_default();
+            let is_imported = code.is_imported(head) && (is_upper_case(name) || head == limit.text());
+            let is_own = constants.contains_key(name) && (is_upper_case(name) || !is_shadowed(code, limit));
+            let is_inherited = is_upper_case(name) && head != limit.text();
+            if (is_own || is_imported || is_inherited)
+                && !CODES.ends(name)
+                && matters(code, node, limit, other)
+            {
+                let (unit, line) = (homes[node.id()], node.span().line);
+                let text = brief(node.text());
+                limits.comparisons.push(Comparison {
+                    limit: name.into(),
+                    is_imported: !is_own,
+                    unit,
+                    line,
+                    text,
+                });
+            }
+        }
+    }
+    limits
+}
+
+/// Whether a name that is spelt like a variable may be one.
+fn is_shadowed<'a>(code: &Code<'a>, limit: Node<'a>) -> bool {
+    match (code.act(limit), code.function_of(limit).map(|function| (function, code.act(function)))) {
+        (Act::Member { object, .. }, _) => {
+            !matches!(code.act(object), Act::This) && !object.text().starts_with(char::is_uppercase)
+        }
+        (_, Some((function, Act::Function { body, .. }))) => code.mentions(function, limit).any(|other| {
+            !body.contains(other)
+                || matches!(code.act(code.user(other).0), Act::Assign { target, .. } if target == other)
+        }),
+        _ => false,
+    }
+}
+
+/// Whether flipping the comparison would change anything that a test should see.
+fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
+    if code.literal(other).is_some()
+        || code.function_of(comparison).is_none()
+        || Vocabulary("random").is_in(other.text())
+    {
+        return false;
+    }
+    let is_part = |act: &Act| matches!(act, Act::Same(_) | Act::Logic { .. });
+    match code.around(comparison).find(|(_, act)| !is_part(act)) {
+        Some((node, Act::Loop { .. })) => !code.counts_turns(node) || LIMITS.is_in(limit.text()),
+        Some((node, Act::If { then, .. })) => {
+            let deeds: Vec<_> =
+                code.statements(then).into_iter().map(|statement| code.deed(statement)).collect();
+            let logs =
+                |deed: &Node<'a>| code.call(*deed).is_some_and(|call| LOGGERS.is_in(call.callee_text()));
+            let is_last = then.next().is_none();
+            let acting: Vec<_> = deeds.into_iter().filter(|deed| !logs(deed)).collect();
+            match acting[..] {
+                [] => !is_last,
+                [deed] => !clamps(code, node, deed, limit, other),
+                _ => true,
+            }
+        }
+        _ => true,
+    }
+}
+
+/// Whether the branch only brings the value to the limit, where it already is when the two are equal.
+fn clamps<'a>(code: &Code<'a>, choice: Node<'a>, deed: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
+    let is_either = |node: Node<'a>| [limit.text(), other.text()].contains(&code.bare(node).text());
+    let cuts = |value: Node<'a>| {
+        let slices = matches!(code.act(value), Act::Index { .. })
+            || code.call(value).is_some_and(|call| matches!(call.name, "slice" | "substring" | "truncate"));
+        slices && code.mentions(value, limit).next().is_some()
+    };
+    let result = |node: Node<'a>| match code.act(node) {
+        Act::Assign { value, .. } | Act::Return(Some(value)) => value,
+        _ => node,
+    };
+    match code.act(deed) {
+        Act::Assign { target, value, .. } if target.text() == other.text() => is_either(value),
+        _ if cuts(result(deed)) => true,
+        // What the other way gives must be the value, too.
+        _ => {
+            let rest = std::iter::successors(choice.next(), |node| node.next()).take(4).chain([choice]);
+            let mut others =
+                rest.flat_map(|node| code.within(node)).filter(|(node, _)| !deed.contains(*node));
+            is_either(result(deed))
+                && others.any(|(node, _)| {
+                    let is_outcome = matches!(
+                        code.act(code.user(node).0),
+                        Act::Return(_) | Act::If { .. } | Act::Block | Act::Assign { .. }
+                    );
+                    is_outcome && is_either(node)
+                })
+        }
+    }
+}
+
+pub fn judge(world: &World, evidence: &Evidence) -> Vec<(u32, Note)> {
+    let mut definitions = HashMap::<Id, Vec<(u32, Constant)>>::default();
+    for (file, examined) in (0..).zip(&world.files) {
+        examined
+            .facts
+            .limits
+            .constants
+            .iter()
+            .for_each(|constant| definitions.entry(constant.name).or_default().push((file, *constant)));
+    }
+    let mut by_constant = std::collections::BTreeMap::<(u32, Id), (Constant, Vec<(u32, &Comparison)>)>::new();
+    for (file, examined) in (0..).zip(&world.files) {
+        for comparison in &examined.facts.limits.comparisons {
+            let all = definitions.get(&id(&comparison.limit)).map_or(&[][..], Vec::as_slice);
+            let meant = all.iter().find(|(home, _)| {
+                if comparison.is_imported { world.imports(file, *home) } else { *home == file }
+            });
+            let is_only = all.len() == 1 && comparison.is_imported && is_upper_case(&comparison.limit);
+            if let Some(&(home, constant)) = meant.or(all.first().filter(|_| is_only)) {
+                by_constant
+                    .entry((home, constant.name))
+                    .or_insert((constant, Vec::new()))
+                    .1
+                    .push((file, comparison));
+            }
+        }
+    }
+    let flips: HashMap<_, _> =
+        evidence.boundaries.iter().map(|(file, line, noticed)| ((file.as_str(), *line), *noticed)).collect();
+    let judge_one =
+        |((home, name), (constant, comparisons)): ((u32, Id), (Constant, Vec<(u32, &Comparison)>))| {
+            let flip = |(file, at): (u32, &Comparison)| {
+                flips.get(&(world.files[file as usize].path().as_str(), at.line)).copied()
+            };
+            let is_claimed = |(file, at): (u32, &Comparison)| {
+                is_claimed(evidence, &world.files[file as usize].path(), at, constant)
+            };
+            let note = |(file, at): (u32, &Comparison), why: &str| {
+                (
+                    file,
+                    Note {
+                        line: at.line,
+                        subject: at.limit.clone(),
+                        message: format!("{why} `{}`, the limit in `{}`", at.limit, at.text),
+                    },
+                )
+            };
+            if let Some(survivor) =
+                comparisons.iter().find(|at| flip(**at) == Some(false) && !is_claimed(**at))
+            {
+                return Some(note(*survivor, "nothing failed when the boundary was flipped at"));
+            }
+            let namesakes = &definitions[&name];
+            let is_named =
+                world.uses(name).filter(|user| world.unit(*user).kind != Kind::Source).any(|user| {
+                    let is_known = |file: u32| world.imports(user.file, file);
+                    is_known(home)
+                        || comparisons.iter().any(|(file, _)| is_known(*file))
+                        || !namesakes.iter().any(|(file, _)| is_known(*file))
+                });
+            let uses_value = |&(file, at): &(u32, &Comparison)| {
+                let number = constant.value.map(number_id);
+                number.is_some_and(|number| {
+                    world.is_reached(Place { file, unit: at.unit }, |test| {
+                        test.numbers.binary_search(&number).is_ok()
+                    })
+                })
+            };
+            let is_covered = is_named
+                || comparisons.iter().any(|at| flip(*at).is_some() || is_claimed(*at) || uses_value(at));
+            (!is_covered).then(|| note(comparisons[0], "no test refers to"))
+        };
+    by_constant.into_iter().filter_map(judge_one).collect()
+}
+
+fn is_claimed(evidence: &Evidence, path: &str, at: &Comparison, constant: Constant) -> bool {
+    let claims = evidence
+        .claims
+        .iter()
+        .filter(|claim| claim.file == path && (claim.span.line..=claim.span.end_line).contains(&at.line));
+    let mut tokens = claims.flat_map(|claim| {
+        claim.statement.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter))
+    });
+    let is_value =
+        |token: &str| constant.value.is_some_and(|value| token.replace('_', "").parse() == Ok(value.abs()));
+    tokens.any(|token| token.rsplit('.').next() == Some(&at.limit) || is_value(token))
+}

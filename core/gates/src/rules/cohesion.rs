@@ -1,0 +1,149 @@
+//! Files that hold several concerns which have nothing to do with each other.
+
+use std::collections::BTreeMap;
+
+use claimant_syntax::Node;
+use claimant_syntax::conduct::Act;
+use foldhash::{HashMap, HashSet};
+
+use super::code::Code;
+use super::words::{Vocabulary, words};
+use super::{Gate, Mode, Note};
+
+pub const GATE: Gate = Gate {
+    name: "cohesion",
+    default: Mode::Warn,
+    summary: "A file whose definitions form groups that never refer to each other",
+    help: "move each group to a module of its own",
+    explanation: r#"Reports a file whose top-level definitions fall into two or more sizeable groups, with no reference from one group to
+another.
+
+Each group is a module of its own. Together, they make every reader and every importer take on both.
+
+It leaves alone a flat bag of independent utilities, files of types or of tests, and groups that share an import or
+whose names share a subject, as a reader and a writer of one format do.
+
+Bad:
+
+```typescript
+const VAT = 0.2;
+function tax(cents: number) { return cents * VAT; }
+export function gross(cents: number) { return cents + tax(cents); }
+
+const SPACES = /\s+/g;
+function dashed(title: string) { return title.replace(SPACES, "-"); }
+export function slug(title: string) { return dashed(title).toLowerCase(); }
+```
+
+Good:
+
+```typescript
+const VAT = 0.2;
+function tax(cents: number) { return cents * VAT; }
+export function gross(cents: number) { return cents + tax(cents); }
+```"#,
+};
+
+const SMALLEST_GROUP: usize = 3;
+/// They say what a function does, and not what it is about.
+const COMMON: Vocabulary = Vocabulary(
+    "get set is has to from of for with and by in on make create build new parse format compute calculate render \
+     validate normalize load save read write add remove default max min all",
+);
+
+struct Symbol<'a> {
+    node: Node<'a>,
+    name: &'a str,
+    /// How many functions it holds.
+    functions: usize,
+}
+
+pub fn examine(code: &Code) -> Option<Note> {
+    let symbols = symbols(code);
+    let total = symbols.iter().filter(|symbol| symbol.functions > 0).count();
+    let mut groups = groups(code, &symbols);
+    groups.retain(|group| {
+        let size: usize = group.iter().map(|symbol| symbol.functions.clamp(1, 2)).sum();
+        let functions: usize = group.iter().map(|symbol| symbol.functions).sum();
+        group.len() > 1 && functions > 1 && size >= SMALLEST_GROUP
+            || group.len() == 2 && functions == 2 && total == 4
+    });
+    let grouped = groups.iter().flatten().filter(|symbol| symbol.functions > 0).count();
+    if groups.len() < 2 || grouped * 5 < total * 4 || share_a_subject(code, &groups) {
+        return None;
+    }
+    let listed = groups.iter().map(|group| {
+        let names: Vec<_> = group.iter().take(4).map(|symbol| format!("`{}`", symbol.name)).collect();
+        names.join(", ") + if group.len() > names.len() { ", …" } else { "" }
+    });
+    let message = format!(
+        "the file holds {} groups that never refer to each other: {}",
+        groups.len(),
+        listed.collect::<Vec<_>>().join("; ")
+    );
+    Some(Note { line: groups[1][0].node.span().line, subject: "groups".into(), message })
+}
+
+/// The definitions that are in no other.
+fn symbols<'a>(code: &Code<'a>) -> Vec<Symbol<'a>> {
+    let mut symbols: Vec<Symbol> = Vec::new();
+    for (node, act) in code.source() {
+        let is_function = matches!(act, Act::Function { .. });
+        if let Some(last) = symbols.last_mut().filter(|last| last.node.contains(node)) {
+            last.functions += usize::from(is_function && code.function_of(node).is_none());
+            continue;
+        }
+        let name = match act {
+            Act::Function { .. } | Act::Class { .. } | Act::Type { .. } => code.name(node),
+            Act::Assign { target, .. } if matches!(code.act(target), Act::Name) => Some(target.text()),
+            _ => None,
+        };
+        if let Some(name) = name.filter(|_| code.function_of(node).is_none()) {
+            symbols.push(Symbol { node, name, functions: usize::from(is_function) });
+        }
+    }
+    symbols
+}
+
+fn groups<'s, 'a>(code: &Code<'a>, symbols: &'s [Symbol<'a>]) -> Vec<Vec<&'s Symbol<'a>>> {
+    let positions: HashMap<_, _> = symbols.iter().enumerate().map(|(at, symbol)| (symbol.name, at)).collect();
+    let mut leaders: Vec<_> = (0..symbols.len()).collect();
+    // A list of the file's names, to export them, is no use of them.
+    for (at, symbol) in symbols.iter().enumerate().filter(|(_, symbol)| !symbol.name.starts_with("__")) {
+        let names =
+            code.within(symbol.node).filter(|(_, act)| matches!(act, Act::Name)).map(|(name, _)| name.text());
+        for other in names.chain([symbol.name]).filter_map(|name| positions.get(name)) {
+            let (one, other) = (leader(&mut leaders, at), leader(&mut leaders, *other));
+            leaders[one.max(other)] = one.min(other);
+        }
+    }
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (at, symbol) in symbols.iter().enumerate() {
+        groups.entry(leader(&mut leaders, at)).or_default().push(symbol);
+    }
+    groups.into_values().collect()
+}
+
+fn leader(leaders: &mut [usize], mut at: usize) -> usize {
+    while leaders[at] != at {
+        leaders[at] = leaders[leaders[at]];
+        at = leaders[at];
+    }
+    at
+}
+
+/// Whether two groups have a word of their names, or an import, in common.
+fn share_a_subject<'a>(code: &Code<'a>, groups: &[Vec<&Symbol<'a>>]) -> bool {
+    let mut seen = HashSet::default();
+    groups.iter().any(|group| {
+        let named = group.iter().flat_map(|symbol| words(symbol.name)).filter(|word| !COMMON.has(word));
+        let used = group
+            .iter()
+            .flat_map(|symbol| code.within(symbol.node))
+            .filter(|(_, act)| matches!(act, Act::Name));
+        let imported = used.map(|(name, _)| name.text()).filter(|name| code.is_imported(name));
+        let own: HashSet<_> =
+            named.chain(imported).map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect();
+        own.into_iter().fold(false, |is_shared, word| !seen.insert(word) || is_shared)
+    })
+}

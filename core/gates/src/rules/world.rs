@@ -1,0 +1,201 @@
+//! The files of one language, joined by the names that they use.
+//!
+//! Names are matched without types. Where that leaves a doubt, a test is taken to reach the code.
+
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Examined;
+use super::outline::{Kind, Unit};
+use super::words::{Id, id};
+
+/// How many uses are followed back from one function. Past that, any test may reach it.
+const MOST_USES: usize = 3000;
+const MOST_CALLS_DEEP: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub file: u32,
+    pub unit: u32,
+}
+
+pub struct World<'a> {
+    pub files: Vec<&'a Examined<'a>>,
+    definitions: Chains,
+    uses: OnceCell<Chains>,
+    bases: HashMap<Id, Vec<Id>>,
+    heirs: HashMap<Id, Vec<Id>>,
+    classes: HashSet<Id>,
+}
+
+/// The places that each name leads to, without an allocation for each name.
+#[derive(Default)]
+struct Chains {
+    last: HashMap<Id, u32>,
+    links: Vec<(Place, Option<u32>)>,
+}
+
+impl Chains {
+    fn push(&mut self, name: Id, place: Place) {
+        let previous = self.last.insert(name, self.links.len() as u32);
+        self.links.push((place, previous));
+    }
+
+    fn get(&self, name: Id) -> impl Iterator<Item = Place> {
+        let link = |at: u32| self.links[at as usize];
+        std::iter::successors(self.last.get(&name).copied().map(link), move |(_, previous)| {
+            previous.map(link)
+        })
+        .map(|(place, _)| place)
+    }
+}
+
+impl<'a> World<'a> {
+    pub fn new(files: Vec<&'a Examined<'a>>) -> Self {
+        let (mut definitions, mut classes) = (Chains::default(), HashSet::default());
+        let (mut bases, mut heirs) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
+        for (place, unit) in units(&files) {
+            unit.name.into_iter().for_each(|name| definitions.push(name, place));
+        }
+        for outline in files.iter().map(|file| &file.facts.outline) {
+            classes.extend(&outline.classes);
+            for &(class, base) in &outline.bases {
+                bases.entry(class).or_default().push(base);
+                heirs.entry(base).or_default().push(class);
+            }
+        }
+        Self { files, definitions, uses: OnceCell::new(), bases, heirs, classes }
+    }
+
+    pub fn unit(&self, place: Place) -> &'a Unit {
+        &self.files[place.file as usize].facts.outline.units[place.unit as usize]
+    }
+
+    pub fn definitions(&self, name: Id) -> impl Iterator<Item = &'a Unit> {
+        self.definitions.get(name).take(MOST_USES).map(|place| self.unit(place))
+    }
+
+    /// The definitions of a name that a file can be seen to know of.
+    pub fn definitions_known(&self, file: u32, name: Id) -> impl Iterator<Item = &'a Unit> {
+        let known = self.definitions.get(name).take(MOST_USES).filter(move |place| self.knows(file, *place));
+        known.map(|place| self.unit(place))
+    }
+
+    /// The units that mention a name.
+    pub fn uses(&self, name: Id) -> impl Iterator<Item = Place> {
+        let index = || {
+            let wanted: HashSet<_> = self.files.iter().flat_map(|file| file.facts.limits.names()).collect();
+            let mut uses = Chains::default();
+            for (place, unit) in units(&self.files).filter(|(_, unit)| unit.kind != Kind::Skipped) {
+                let names = unit
+                    .mentions
+                    .iter()
+                    .filter(|name| self.definitions.last.contains_key(name) || wanted.contains(name));
+                names.for_each(|name| uses.push(*name, place));
+            }
+            uses
+        };
+        self.uses.get_or_init(index).get(name)
+    }
+
+    pub fn is_base(&self, class: Id) -> bool {
+        self.heirs.contains_key(&class)
+    }
+
+    /// Whether the project defines the class, and it has neither a base nor an heir.
+    pub fn stands_alone(&self, class: Id) -> bool {
+        self.classes.contains(&class) && !self.bases.contains_key(&class) && !self.is_base(class)
+    }
+
+    /// Whether one file is the other, or names it in an import.
+    pub fn imports(&self, file: u32, other: u32) -> bool {
+        let path = self.files[other as usize].file;
+        let mut parts = path.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
+        let name =
+            parts.find(|part| !matches!(part.trim_matches('_'), "index" | "init" | "mod")).unwrap_or(path);
+        file == other || self.has_imported(file, id(name))
+    }
+
+    fn has_imported(&self, file: u32, name: Id) -> bool {
+        self.files[file as usize].facts.outline.imported.binary_search(&name).is_ok()
+    }
+
+    fn knows(&self, file: u32, place: Place) -> bool {
+        let unit = self.unit(place);
+        let heirs = unit.class.and_then(|class| self.heirs.get(&class)).into_iter().flatten().copied();
+        self.imports(file, place.file)
+            || unit.class.into_iter().chain(heirs).any(|class| self.has_imported(file, class))
+    }
+
+    /// Whether a use of the name may be of this definition, and not of one of its namesakes.
+    fn may_mean(&self, user: Place, meant: Place, namesakes: &[Place]) -> bool {
+        let (using, class) = (self.unit(user), self.unit(meant).class);
+        let is_heir = |heir: Id| {
+            class.is_some_and(|class| self.bases.get(&heir).is_some_and(|bases| bases.contains(&class)))
+        };
+        let names_class = |place: Place| self.unit(place).class.is_some_and(|class| using.mentions(class));
+        if namesakes.is_empty() || names_class(meant) || using.class.is_some_and(is_heir) {
+            return true;
+        }
+        let is_rival = |other: &Place| self.unit(*other).kind == Kind::Source;
+        let mut rivals = namesakes.iter().copied().filter(is_rival);
+        if rivals.clone().any(|rival| names_class(rival) && !self.unit(rival).class.is_some_and(is_heir)) {
+            return false;
+        }
+        self.knows(user.file, meant)
+            || using.kind != Kind::Source && !rivals.any(|rival| self.knows(user.file, rival))
+    }
+
+    /// Whether some test that reaches a function, or the code that the test shares, passes `accepts`.
+    pub fn is_reached(&self, target: Place, accepts: impl Fn(&Unit) -> bool) -> bool {
+        let (mut seen, mut level) = (HashSet::from_iter([target]), vec![target]);
+        let mut followed = 0;
+        for _ in 0..MOST_CALLS_DEEP {
+            for place in std::mem::take(&mut level) {
+                let unit = self.unit(place);
+                let Some(name) = unit.name else { continue };
+                let namesakes: Vec<_> =
+                    self.definitions.get(name).filter(|other| *other != place).take(32).collect();
+                for user in self.uses(name) {
+                    followed += 1 + namesakes.len() / 4;
+                    if followed > MOST_USES {
+                        return true;
+                    }
+                    if seen.contains(&user) || !self.may_mean(user, place, &namesakes) {
+                        continue;
+                    }
+                    if self.tested_by(user, &accepts) {
+                        return true;
+                    }
+                    seen.insert(user);
+                    level.push(user);
+                }
+            }
+        }
+        false
+    }
+
+    fn tested_by(&self, place: Place, accepts: impl Fn(&Unit) -> bool) -> bool {
+        let (unit, beside) = (self.unit(place), &self.files[place.file as usize].facts.outline.units);
+        match unit.kind {
+            Kind::Source | Kind::Skipped => false,
+            // What has no name runs before every test of its file.
+            Kind::Support if unit.name.is_none() => {
+                beside.iter().any(|other| other.kind != Kind::Skipped && accepts(other))
+            }
+            Kind::Support | Kind::Test => {
+                let is_shared = |other: &&Unit| {
+                    other.kind == Kind::Support && other.name.is_none_or(|name| unit.mentions(name))
+                };
+                accepts(unit) || beside.iter().filter(is_shared).any(accepts)
+            }
+        }
+    }
+}
+
+fn units<'a>(files: &[&'a Examined<'a>]) -> impl Iterator<Item = (Place, &'a Unit)> {
+    (0..).zip(files).flat_map(|(file, examined)| {
+        (0..).zip(&examined.facts.outline.units).map(move |(unit, found)| (Place { file, unit }, found))
+    })
+}
