@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Passing, Value};
 
+/// Where the 256 private-use characters begin that stand, in a source's text, for bytes that are not UTF-8.
+pub const UNDECODABLE: u32 = 0x10_FE00;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FileIndex {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use claimant_contract::{Frame, Reply, Request};
+use claimant_contract::{Frame, LiftedFile, Reply, Request};
 
 use crate::process::Lost;
-use crate::testing::Suite;
+use crate::testing::{Builder, Stage, Suite};
 
 pub trait Runtime: Send + Sync {
     /// As in a key's prefix: `python`, `typescript`.
@@ -34,6 +34,22 @@ pub trait Runtime: Send + Sync {
         _framework: Option<&str>,
     ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
         Ok(None)
+    }
+
+    /// The tool that compiles and runs the language's tests, if it has one of its own.
+    fn builder(&self) -> Option<Builder> {
+        None
+    }
+
+    /// Makes a command that runs on the stage load these projects, which are in the stage, and not their originals in
+    /// the repository `present`. Gives the variables that the command needs.
+    fn redirect(
+        &self,
+        _stage: &Stage<'_>,
+        _projects: &[ProjectSite<'_>],
+        _present: &Path,
+    ) -> anyhow::Result<Vec<(&'static str, OsString)>> {
+        Ok(Vec::new())
     }
 
     /// The environment of a project in a temporary copy of the repository `present`. It has the packages that are
@@ -87,6 +103,12 @@ pub trait Environment: Send + Sync {
 
     fn launch(&self, context: &LaunchContext<'_>) -> Launch;
 
+    /// Drops what it knows of a file that has changed, by its absolute path. Says whether new runners, and those that
+    /// are reset, will then run the new text. If not, it takes a new environment.
+    fn forget(&self, _file: &Path) -> bool {
+        false
+    }
+
     /// Where the project's packages install their programs.
     fn program_folders(&self) -> Vec<PathBuf> {
         Vec::new()
@@ -95,6 +117,11 @@ pub trait Environment: Send + Sync {
     /// Responds to the runner's `ask`.
     fn answer(&self, _question: serde_json::Value) -> serde_json::Value {
         serde_json::Value::Null
+    }
+
+    /// A file in the intermediate form, where that depends on the whole program that is built.
+    fn lift(&self, _file: &Path) -> Option<LiftedFile> {
+        None
     }
 
     /// The frame in the user's own lines, where the runner saw compiled ones.

@@ -25,13 +25,26 @@ pub trait Suite: Send + Sync {
     fn start(&self, stage: &Stage<'_>) -> anyhow::Result<Box<dyn Tester>>;
 }
 
+/// A compiled language's own way to run a project's tests.
+#[derive(Clone, Copy)]
+pub struct Builder {
+    /// A line for the shell, which builds the tests.
+    pub build: &'static str,
+    /// Another, which runs them.
+    pub test: &'static str,
+    /// Whether the end of a failed command's output says that the code did not compile.
+    pub did_not_compile: fn(&str) -> bool,
+    /// Whether the end of a successful command's output says that there were no tests.
+    pub ran_no_test: fn(&str) -> bool,
+}
+
 /// A copy of the repository that one tester has to itself. Folders of installed packages are linked in.
 pub struct Stage<'a> {
     /// The project's root in the copy, and the working directory of its tests.
     pub root: &'a Path,
     /// The top of the copy.
     pub repository: &'a Path,
-    /// An empty folder outside the copy.
+    /// An empty folder outside the copy. What appears in the copy after `start` may be removed between runs.
     pub scratch: &'a Path,
     /// The test files and folders to run, from `root`. If empty, whatever the framework finds.
     pub selection: &'a [String],

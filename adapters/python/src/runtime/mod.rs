@@ -6,14 +6,14 @@ mod poetry;
 mod tests;
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use claimant_workspace::runtime::{
     Dialect, Environment, Footing, Launch, LaunchContext, ProjectSite, Runtime,
 };
-use claimant_workspace::testing::Suite;
+use claimant_workspace::testing::{Stage, Suite};
 
 use self::interpreter::{Interpreter, Variables};
 use crate::syntax::source_roots;
@@ -54,11 +54,28 @@ const RUNNER_FILES: &[(&str, &str)] = embed![
     "claimant_runner/recipes.py",
     "claimant_runner/referents.py",
     "claimant_runner/relocation.py",
+    "claimant_runner/renewal.py",
     "claimant_runner/server.py",
     "claimant_runner/signatures.py",
     "claimant_runner/statement.py",
     "claimant_runner/strategies.py",
     "claimant_runner/trial.py",
+    "claimant_tester/__init__.py",
+    "claimant_tester/collection.py",
+    "claimant_tester/forks.py",
+    "claimant_tester/loop.py",
+    "claimant_tester/main.py",
+    "claimant_tester/properties.py",
+    "claimant_tester/recorder.py",
+    "claimant_tester/residue.py",
+    "claimant_tester/shortcuts.py",
+    "claimant_tester/site/sitecustomize.py",
+    "claimant_tester/stage.py",
+    "claimant_tester/swap.py",
+    "claimant_tester/trials.py",
+    "claimant_tester/under_pytest.py",
+    "claimant_tester/under_unittest.py",
+    "claimant_tester/watched.py",
 ];
 
 const CONFIGURATION: [&str; 3] = ["pyproject.toml", "setup.cfg", ".python-version"];
@@ -105,11 +122,26 @@ impl Runtime for PythonRuntime {
         site: &ProjectSite<'_>,
         framework: Option<&str>,
     ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
-        crate::suite::find(site, framework)
+        crate::suite::find(site, framework, || PythonEnvironment::find(site, variables()))
     }
 
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>> {
         Ok(Arc::new(PythonEnvironment::find(site, variables())?))
+    }
+
+    /// Python searches these folders before any editable install.
+    fn redirect(
+        &self,
+        _stage: &Stage<'_>,
+        projects: &[ProjectSite<'_>],
+        _present: &Path,
+    ) -> anyhow::Result<Vec<(&'static str, OsString)>> {
+        let roots_of = |site: &ProjectSite<'_>| -> Vec<_> {
+            source_roots(site.root, site.files).iter().map(|folder| site.root.join(folder)).collect()
+        };
+        let inherited = env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
+        let paths = projects.iter().flat_map(roots_of).chain(inherited.iter().flat_map(env::split_paths));
+        Ok(vec![("PYTHONPATH", env::join_paths(paths)?)])
     }
 
     fn environment_of_copy(
@@ -132,7 +164,7 @@ fn variables() -> Variables {
     env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value))).collect()
 }
 
-struct PythonEnvironment {
+pub struct PythonEnvironment {
     interpreter: Interpreter,
     root: PathBuf,
     source_roots: Vec<String>,
@@ -151,6 +183,38 @@ impl PythonEnvironment {
             variables,
             relocation: Vec::new(),
         })
+    }
+
+    /// Whether the interpreter's own environment holds the package. It may also find packages elsewhere.
+    pub fn has_package(&self, name: &str) -> bool {
+        self.interpreter.package_folders().iter().any(|folder| folder.join(name).is_dir())
+    }
+
+    pub fn source_roots(&self) -> &[String] {
+        &self.source_roots
+    }
+
+    /// The interpreter with the runner's entry point, which takes these arguments.
+    pub fn launch_with(&self, context: &LaunchContext<'_>, arguments: &[impl AsRef<OsStr>]) -> Launch {
+        let hash_seed = self.variables.get("PYTHONHASHSEED").cloned().unwrap_or_else(|| "0".into());
+        let env = [
+            ("PYTHONHASHSEED", hash_seed),
+            ("CLAIMANT_MEMORY", context.memory_limit.to_string().into()),
+            ("HYPOTHESIS_STORAGE_DIRECTORY", context.engine_cache.join("hypothesis").into()),
+            // Python takes an empty variable for an unset one. Asserts must run, and nothing may wait for input.
+            ("PYTHONOPTIMIZE", OsString::new()),
+            ("PYTHONINSPECT", OsString::new()),
+            // The runner never caches the project's code; compiling Hypothesis on every run would take seconds.
+            ("PYTHONDONTWRITEBYTECODE", OsString::new()),
+            ("PYTEST_ADDOPTS", OsString::new()),
+        ];
+        let env = env.into_iter().chain(self.relocation.clone());
+        let script = context.runner.join("start.py").into();
+        Launch {
+            program: self.interpreter.program.clone(),
+            args: [script].into_iter().chain(arguments.iter().map(OsString::from)).collect(),
+            env: env.map(|(name, value)| (name.into(), value)).collect(),
+        }
     }
 }
 
@@ -174,24 +238,12 @@ impl Environment for PythonEnvironment {
     }
 
     fn launch(&self, context: &LaunchContext<'_>) -> Launch {
-        let hash_seed = self.variables.get("PYTHONHASHSEED").cloned().unwrap_or_else(|| "0".into());
-        let env = [
-            ("PYTHONHASHSEED", hash_seed),
-            ("HYPOTHESIS_STORAGE_DIRECTORY", context.engine_cache.join("hypothesis").into()),
-            // Python takes an empty variable for an unset one. Asserts must run, and nothing may wait for input.
-            ("PYTHONOPTIMIZE", OsString::new()),
-            ("PYTHONINSPECT", OsString::new()),
-            // The runner never caches the project's code; compiling Hypothesis on every run would take seconds.
-            ("PYTHONDONTWRITEBYTECODE", OsString::new()),
-            ("PYTEST_ADDOPTS", OsString::new()),
-        ];
-        let env = env.into_iter().chain(self.relocation.clone());
-        let script = context.runner.join("start.py").into();
-        Launch {
-            program: self.interpreter.program.clone(),
-            args: [script].into_iter().chain(self.source_roots.iter().map(OsString::from)).collect(),
-            env: env.map(|(name, value)| (name.into(), value)).collect(),
-        }
+        self.launch_with(context, &self.source_roots)
+    }
+
+    /// The runner matches compiled code to its source.
+    fn forget(&self, _file: &Path) -> bool {
+        true
     }
 
     fn program_folders(&self) -> Vec<PathBuf> {

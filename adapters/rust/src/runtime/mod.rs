@@ -10,13 +10,15 @@ mod plan;
 mod probes;
 mod toolchain;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use claimant_contract::Frame;
+use claimant_contract::{Frame, LiftedFile};
 use claimant_workspace::runtime::{
     Dialect, Environment, Footing, Launch, LaunchContext, ProjectSite, Runtime,
 };
+use claimant_workspace::testing::{Builder, Stage};
 
 use self::builds::Builds;
 use self::toolchain::Toolchain;
@@ -44,6 +46,27 @@ impl Runtime for RustRuntime {
 
     fn dialect(&self) -> Dialect {
         Dialect { doubles_only: false, keywords: false, engine: ENGINE, grammars: &[GRAMMAR] }
+    }
+
+    fn builder(&self) -> Option<Builder> {
+        Some(Builder {
+            build: "cargo test --no-run",
+            test: "cargo test",
+            did_not_compile: |output| output.contains("could not compile `"),
+            ran_no_test: |output| {
+                let results: Vec<_> = output.lines().filter(|line| line.starts_with("test result: ")).collect();
+                !results.is_empty() && results.iter().all(|result| result.contains(" 0 passed"))
+            },
+        })
+    }
+
+    fn redirect(
+        &self,
+        stage: &Stage<'_>,
+        _projects: &[ProjectSite<'_>],
+        _present: &Path,
+    ) -> anyhow::Result<Vec<(&'static str, OsString)>> {
+        Ok(vec![("CARGO_TARGET_DIR", stage.scratch.join("target").into())])
     }
 
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>> {
@@ -92,6 +115,10 @@ impl Environment for RustEnvironment {
     fn answer(&self, question: serde_json::Value) -> serde_json::Value {
         self.program()
             .map_or(serde_json::Value::Null, |program| answers::answer(program, &self.builds, question))
+    }
+
+    fn lift(&self, file: &Path) -> Option<LiftedFile> {
+        self.program().ok().map(|program| crate::lift::lift(program, file))
     }
 
     fn locate(&self, frame: Frame) -> Frame {

@@ -6,17 +6,23 @@ mod marks;
 mod modules;
 mod packages;
 mod patch;
+mod probes;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod transform;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
 use claimant_workspace::runtime::{Dialect, Environment, ProjectSite, Runtime};
-use claimant_workspace::testing::Suite;
+use claimant_workspace::testing::{Stage, Suite};
+
+pub(crate) use self::environment::{Node, embed, ran_out_of_memory};
+pub(crate) use self::packages::lend;
+pub(crate) use self::probes::{parse, probe};
 
 pub struct NodeRuntime;
 
@@ -47,6 +53,16 @@ impl Runtime for NodeRuntime {
 
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>> {
         Ok(Arc::new(environment::Node::find(site)?))
+    }
+
+    fn redirect(
+        &self,
+        stage: &Stage<'_>,
+        _projects: &[ProjectSite<'_>],
+        present: &Path,
+    ) -> anyhow::Result<Vec<(&'static str, OsString)>> {
+        packages::lend(present, stage.repository).context("cannot link the installed packages")?;
+        Ok(Vec::new())
     }
 
     fn environment_of_copy(

@@ -1,1 +1,5 @@
-//! What `grade` prints.
+//! The reports of `grade` and `prove`.
+
+pub mod json;
+pub mod stryker;
+pub mod text;

@@ -1,0 +1,276 @@
+//! Trying one mutant. A failure counts only if the same tests pass in the same way on the original.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use claimant_contract::Span;
+use claimant_workspace::process::Lost;
+use claimant_workspace::testing::{Change, Ran, Test};
+
+use super::baseline::{Baseline, culprit, failures};
+use super::hosts::Host;
+use super::hunches::Hunches;
+use super::reach::Reach;
+use super::worker::{Timed, Worker};
+use crate::lock;
+use crate::mutant::{Fate, Mutant, Outcome};
+
+/// The processor time that any run may use, beyond a multiple of what its tests need.
+const PROCESSOR_FLOOR: Duration = Duration::from_millis(600);
+/// The same for the time that it may spend waiting, or starved of a processor.
+const WALL_FLOOR: Duration = Duration::from_secs(6);
+/// A test is run on the original again at these counts of kills, since a flaky one gathers them fast.
+const RECHECKS: [usize; 3] = [4, 16, 64];
+
+pub struct Trials<'a> {
+    host: &'a Host<'a>,
+    baseline: &'a Baseline,
+    pub reach: Reach<'a>,
+    canary: &'a str,
+    hunches: Mutex<Hunches>,
+    hasher: RandomState,
+    /// Whether the original passes some tests in some order, by the hash of that list.
+    controls: Mutex<HashMap<u64, bool>>,
+    /// Whether a file's own text passes when it is given as a change, shared or not.
+    rehearsals: Mutex<HashMap<(String, bool), bool>>,
+    /// What a run takes beyond its tests, for a change that is not shared and for one that is.
+    overheads: Mutex<[Duration; 2]>,
+    /// Whether opaque tests load a file.
+    loaded: Mutex<HashMap<String, bool>>,
+}
+
+enum Attempt {
+    Passed,
+    Settled(Fate),
+    /// The run says nothing about the mutant.
+    Void,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(host: &'a Host<'a>, baseline: &'a Baseline, canary: &'a str) -> Self {
+        let (hunches, hasher, controls, rehearsals, overheads, loaded) = Default::default();
+        Self {
+            host,
+            baseline,
+            reach: Reach::new(baseline),
+            canary,
+            hunches,
+            hasher,
+            controls,
+            rehearsals,
+            overheads,
+            loaded,
+        }
+    }
+
+    /// `file` is the mutant's, from the host's root.
+    pub fn fate(&self, worker: &mut Worker<'_>, mutant: &Mutant, file: &str) -> anyhow::Result<Fate> {
+        let reached = self.reach.of(file, mutant.mutation.runs_with);
+        let not_loaded = || Fate::because(Outcome::Uncovered, "no test loads this file");
+        if reached.company.is_empty() {
+            return Ok(Fate { outcome: Outcome::Uncovered, cause: None });
+        }
+        if !reached.is_loaded && lock(&self.loaded).get(file) == Some(&false) {
+            return Ok(not_loaded());
+        }
+        let source = mutant.source();
+        let change = Change { file, source: &source, span: mutant.span, is_shared: reached.is_shared };
+        let mut scouts = lock(&self.hunches).scouts(mutant, &reached, self.tests());
+        scouts.retain(|&test| self.reach.stands_alone(test));
+        let mut attempt = self.attempt(worker, mutant, &change, &scouts)?;
+        if !matches!(attempt, Attempt::Settled(_)) {
+            attempt = self.attempt(worker, mutant, &change, &reached.company)?;
+        }
+        if matches!(attempt, Attempt::Void) && reached.company.len() < self.tests().len() {
+            attempt = self.attempt(worker, mutant, &change, &Vec::from_iter(0..self.tests().len()))?;
+        }
+        let fate = match attempt {
+            Attempt::Settled(fate) => fate,
+            Attempt::Passed => Fate { outcome: Outcome::Survived, cause: None },
+            Attempt::Void => self.from_scratch(worker, &change)?,
+        };
+        let is_in_doubt = fate.outcome == Outcome::Survived && !reached.is_loaded;
+        Ok(if is_in_doubt && !self.is_loaded(worker, mutant, file)? { not_loaded() } else { fate })
+    }
+
+    fn tests(&self) -> &'a [Test] {
+        &self.baseline.natural.tests
+    }
+
+    fn attempt(
+        &self,
+        worker: &mut Worker<'_>,
+        mutant: &Mutant,
+        change: &Change<'_>,
+        tests: &[usize],
+    ) -> anyhow::Result<Attempt> {
+        if tests.is_empty() {
+            return Ok(Attempt::Passed);
+        }
+        let mut patience = self.allowance(tests, change).mul_f32(1.4);
+        let (fate, killer) = loop {
+            let Timed { ran, burnt, .. } = self.run(worker, Some(change), tests, patience)?;
+            match ran {
+                Ok(Ran::Passed(count)) if count >= tests.len() => return Ok(Attempt::Passed),
+                Ok(Ran::Failed(id)) => {
+                    let killer = tests.iter().position(|&at| self.tests()[at].id == id);
+                    break (Fate::because(Outcome::Killed, id), killer);
+                }
+                Ok(Ran::Broken(why)) => break (Fate::because(Outcome::Killed, why), None),
+                Ok(Ran::Invalid(why)) => return Ok(Attempt::Settled(Fate::because(Outcome::Error, why))),
+                Ok(Ran::Stopped(Lost::Memory)) | Err(Lost::Memory) => break (stopped(Lost::Memory), None),
+                Ok(Ran::Stopped(Lost::Timeout)) | Err(Lost::Timeout) => {
+                    // This measures what the run needs on the machine as it is now, and so moves the allowance.
+                    if !self.rehearse(worker, mutant, change, tests)? {
+                        return Ok(Attempt::Void);
+                    }
+                    let allowance = self.allowance(tests, change);
+                    if burnt >= allowance || patience >= WALL_FLOOR + allowance {
+                        return Ok(Attempt::Settled(stopped(Lost::Timeout)));
+                    }
+                    // It was waiting, or others had the processor.
+                    patience =
+                        (patience * 3).max(allowance.mul_f32(1.4)).min((WALL_FLOOR + allowance).mul_f32(1.2));
+                }
+                Ok(Ran::Passed(_) | Ran::Stopped(_)) | Err(_) => return Ok(Attempt::Void),
+            }
+        };
+        let kills = killer.map(|at| lock(&self.hunches).note_kill(mutant, tests[at]));
+        let tests = killer.map_or_else(|| tests.to_vec(), |at| self.up_to(tests, at));
+        let key = (change.file.to_owned(), change.is_shared);
+        let rehearsed = lock(&self.rehearsals).get(&key).copied();
+        let counts = match rehearsed {
+            Some(is_sound) => {
+                is_sound && self.control(worker, &tests, kills.is_some_and(|it| RECHECKS.contains(&it)))?
+            }
+            None => self.rehearse(worker, mutant, change, &tests)?,
+        };
+        Ok(if counts { Attempt::Settled(fate) } else { Attempt::Void })
+    }
+
+    /// Those that may have run by the time of the one at `last`. A framework may keep each file's own order.
+    fn up_to(&self, tests: &[usize], last: usize) -> Vec<usize> {
+        let (killer, all) = (tests[last], self.tests());
+        let earlier = tests[last..].iter().filter(|&&at| at < killer && all[at].file == all[killer].file);
+        tests[..=last].iter().chain(earlier).copied().collect()
+    }
+
+    /// Whether the tests pass when the file's own text is given as the change.
+    fn rehearse(
+        &self,
+        worker: &mut Worker<'_>,
+        mutant: &Mutant,
+        change: &Change<'_>,
+        tests: &[usize],
+    ) -> anyhow::Result<bool> {
+        let idle = Change { source: &mutant.subject.source, ..*change };
+        let Timed { ran, took, .. } = self.run(worker, Some(&idle), tests, self.host.timeout)?;
+        let passes = culprit(ran).is_none();
+        if passes {
+            lock(&self.overheads)[usize::from(change.is_shared)] = took.saturating_sub(self.duration(tests));
+            lock(&self.controls).insert(self.hasher.hash_one(tests), true);
+        }
+        if passes || self.control(worker, tests, true)? {
+            lock(&self.rehearsals).insert((change.file.to_owned(), change.is_shared), passes);
+        }
+        Ok(passes)
+    }
+
+    /// Whether the original passes these tests in this order. It is an error if that varies.
+    fn control(&self, worker: &mut Worker<'_>, tests: &[usize], afresh: bool) -> anyhow::Result<bool> {
+        let key = self.hasher.hash_one(tests);
+        let is_natural = tests.iter().copied().eq(0..tests.len());
+        let known = lock(&self.controls).get(&key).copied().or(is_natural.then_some(true));
+        if let Some(passes) = known.filter(|_| !afresh) {
+            return Ok(passes);
+        }
+        let mut run = || self.run(worker, None, tests, self.host.timeout).map(|timed| culprit(timed.ran));
+        let failed = run()?;
+        if let Some(failed) = &failed {
+            if known == Some(true) || run()?.is_none() {
+                return Err(self.baseline.flaky(self.host, failed).into());
+            }
+            self.baseline.confirm(self.host, worker)?;
+        }
+        lock(&self.controls).insert(key, failed.is_none());
+        Ok(failed.is_none())
+    }
+
+    /// For a mutant that changes which tests there are, or that a warm tester cannot try.
+    fn from_scratch(&self, worker: &mut Worker<'_>, change: &Change<'_>) -> anyhow::Result<Fate> {
+        let survey = match worker.survey_changed(change, WALL_FLOOR + self.baseline.took * 5)? {
+            Ok(survey) => survey,
+            Err(limit @ (Lost::Timeout | Lost::Memory)) => return Ok(stopped(limit)),
+            Err(Lost::Ended(how)) => return Ok(Fate::because(Outcome::Killed, how)),
+            Err(lost) => return Ok(Fate::because(Outcome::Error, lost.to_string())),
+        };
+        let (ran, all) = (survey.tests.len(), self.tests().len());
+        Ok(
+            match failures(&survey)
+                .map(|test| &test.id)
+                .chain(survey.broken.iter().map(|(name, _)| name))
+                .next()
+            {
+                Some(killer) => Fate::because(Outcome::Killed, killer),
+                None if ran < all => {
+                    Fate::because(Outcome::Error, format!("only {ran} of the {all} tests ran"))
+                }
+                None => Fate { outcome: Outcome::Survived, cause: None },
+            },
+        )
+    }
+
+    /// Whether the opaque tests fail when the file cannot be loaded.
+    fn is_loaded(&self, worker: &mut Worker<'_>, mutant: &Mutant, file: &str) -> anyhow::Result<bool> {
+        if let Some(&is_loaded) = lock(&self.loaded).get(file) {
+            return Ok(is_loaded);
+        }
+        let ends = mutant.subject.source.matches('\n').count();
+        let source = self.canary.to_owned() + &"\n".repeat(ends);
+        let canary = Change {
+            file,
+            source: &source,
+            span: Span { line: 1, end_line: ends.max(1) as u32 },
+            is_shared: true,
+        };
+        let tests = self.reach.opaque();
+        let ran = self.run(worker, Some(&canary), &tests, WALL_FLOOR + self.allowance(&tests, &canary))?.ran;
+        let is_loaded = culprit(ran).is_some();
+        lock(&self.loaded).insert(file.to_owned(), is_loaded);
+        Ok(is_loaded)
+    }
+
+    fn run(
+        &self,
+        worker: &mut Worker<'_>,
+        change: Option<&Change<'_>>,
+        tests: &[usize],
+        patience: Duration,
+    ) -> anyhow::Result<Timed> {
+        let ids: Vec<_> = tests.iter().map(|&at| self.tests()[at].id.as_str()).collect();
+        // Starting up must not be laid on a mutant.
+        if !worker.is_started() && change.is_some() {
+            worker.run(None, &ids[..1], self.host.timeout)?;
+        }
+        worker.run(change, &ids, patience)
+    }
+
+    fn duration(&self, tests: &[usize]) -> Duration {
+        tests.iter().map(|&at| self.tests()[at].duration).sum()
+    }
+
+    /// A run that has used this much processor time is taken never to end.
+    fn allowance(&self, tests: &[usize], change: &Change<'_>) -> Duration {
+        let needed = self.duration(tests);
+        PROCESSOR_FLOOR
+            + needed * 3
+            + (needed * 5).min(Duration::from_secs(1))
+            + lock(&self.overheads)[usize::from(change.is_shared)] * 2
+    }
+}
+
+fn stopped(limit: Lost) -> Fate {
+    Fate::because(Outcome::Timeout, limit.to_string())
+}
