@@ -1,4 +1,4 @@
-"""Starts the runner. Its arguments are the project's source roots.
+"""Starts the runner. Its arguments are the project's source roots, or `--tests` to start the tester instead.
 
 Every Python can parse this file, so that one which is too old is told so.
 """
@@ -13,6 +13,11 @@ if sys.version_info < (3, 10):  # noqa: UP036
 
 HERE = os.path.dirname(os.path.realpath(__file__))
 sys.path[:] = [HERE] + [entry for entry in sys.path if entry != HERE]
+
+if sys.argv[1:] == ["--tests"]:
+    from claimant_tester import main
+
+    main.serve()
 
 from claimant_runner import imports
 

@@ -60,11 +60,7 @@ impl Launcher {
 
     /// Keeps the runner for [`Self::obtain`] if it can become as good as new.
     pub fn recycle(&self, mut runner: Runner) {
-        let untouched = runner.scratch.path().read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        if !runner.allow_effects
-            && untouched
-            && runner.request(&Request::Reset, Duration::from_secs(1)) == Ok(Reply::Reset(true))
-        {
+        if runner.reset(Duration::from_secs(1)) {
             self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(runner);
         }
     }
@@ -74,8 +70,8 @@ impl Launcher {
         let temporary = shutdown::temporary_folder()?;
         self.environment.prepare()?;
         let cache = user_folder()?;
-        let source =
-            self.source.get_or_init(|| self.write_source(&cache).map_err(|error| format!("{error:#}")));
+        let files = self.environment.runner_files();
+        let source = self.source.get_or_init(|| unpack(files, &cache).map_err(|error| format!("{error:#}")));
         let source = source.as_ref().map_err(|error| anyhow::anyhow!("cannot unpack the runner: {error}"))?;
         let scratch = tempfile::Builder::new().prefix("scratch-").tempdir_in(&temporary)?;
         let launch = self.environment.launch(&LaunchContext {
@@ -112,18 +108,17 @@ impl Launcher {
         }
         Ok(runner)
     }
+}
 
-    /// The folder outlasts the run, so that an interpreter can keep what it compiles there.
-    fn write_source(&self, cache: &Path) -> anyhow::Result<PathBuf> {
-        let files = self.environment.runner_files();
-        let folder = cache.join("runners").join(digest(&files));
-        for (path, text) in files.iter().map(|(name, text)| (folder.join(name), text.as_bytes())) {
-            if !std::fs::read(&path).is_ok_and(|written| written == text) {
-                write_atomically(&path, text)?;
-            }
+/// Writes a runner's source to a folder that outlasts the run, so that an interpreter can keep what it compiles there.
+pub fn unpack(files: &[(&str, &str)], cache: &Path) -> anyhow::Result<PathBuf> {
+    let folder = cache.join("runners").join(digest(&files));
+    for (path, text) in files.iter().map(|(name, text)| (folder.join(name), text.as_bytes())) {
+        if !std::fs::read(&path).is_ok_and(|written| written == text) {
+            write_atomically(&path, text)?;
         }
-        Ok(folder)
     }
+    Ok(folder)
 }
 
 impl Runner {
@@ -177,6 +172,12 @@ impl Runner {
                     reply => return Ok(reply),
                 };
         }
+    }
+
+    /// Whether it has become as good as new. If not, it must be dropped.
+    pub fn reset(&mut self, patience: Duration) -> bool {
+        let untouched = self.scratch.path().read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        !self.allow_effects && untouched && self.request(&Request::Reset, patience) == Ok(Reply::Reset(true))
     }
 
     /// The end of what the runner and the user's code have printed.

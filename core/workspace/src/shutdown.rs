@@ -68,14 +68,40 @@ pub fn spawn(command: &mut Command) -> io::Result<Child> {
 
 /// Kills the child and everything that it started.
 pub fn kill(child: &mut Child) {
-    let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    if let Some(leftovers) = lock().as_mut() {
-        leftovers.groups.remove(&child.id());
-        let _ = leftovers.tell_reaper();
-    }
+    drop(Group(Pid::from_child(child)));
     // The user's code may have left the group.
     let _ = child.kill();
     let _ = child.wait();
+}
+
+/// A process group that a child has started. It is killed when this is dropped, or when claimant ends.
+pub struct Group(Pid);
+
+impl Group {
+    pub fn adopt(leader: u32) -> io::Result<Self> {
+        let pid = i32::try_from(leader).ok().and_then(Pid::from_raw).filter(|pid| !pid.is_init());
+        let group = Self(pid.ok_or(io::ErrorKind::InvalidInput)?);
+        let _alive = uninterrupted();
+        with_leftovers(|leftovers| {
+            leftovers.groups.insert(leader);
+            leftovers.tell_reaper()
+        })?;
+        Ok(group)
+    }
+
+    pub fn leader(&self) -> u32 {
+        self.0.as_raw_pid().unsigned_abs()
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let _ = kill_process_group(self.0, Signal::KILL);
+        if let Some(leftovers) = lock().as_mut() {
+            leftovers.groups.remove(&self.leader());
+            let _ = leftovers.tell_reaper();
+        }
+    }
 }
 
 fn lock() -> MutexGuard<'static, Option<Leftovers>> {

@@ -89,6 +89,18 @@ def progress() -> float:
     return start_clock()
 
 
+def take_over() -> None:
+    """Lets this fork speak in its parent's place."""
+    global _pid
+    _pid = getpid()
+
+
+def take_over() -> None:
+    """Makes this process the one that may send."""
+    global _pid
+    _pid = getpid()
+
+
 def leave_if_forked() -> None:
     if getpid() != _pid:
         _exit(0)

@@ -53,14 +53,18 @@ impl Interpreter {
         // The binary may be a stub that is the same in every release.
         let shared = binary.ancestors().nth(2).map(|home| entries(&home.join("lib"), "libpython3"));
         let mut paths: Vec<_> = [binary].into_iter().chain(shared.unwrap_or_default()).collect();
-        if let Some(prefix) = self.program.ancestors().nth(2) {
-            paths.push(prefix.join("pyvenv.cfg"));
-            let versions = entries(&prefix.join("lib"), "python3");
-            paths.extend(
-                versions.iter().map(|lib| lib.join("site-packages")).filter(|folder| folder.is_dir()),
-            );
-        }
+        paths.extend(self.prefix().map(|prefix| prefix.join("pyvenv.cfg")));
+        paths.extend(self.package_folders());
         paths
+    }
+
+    pub fn package_folders(&self) -> Vec<PathBuf> {
+        let versions = self.prefix().into_iter().flat_map(|prefix| entries(&prefix.join("lib"), "python3"));
+        versions.map(|lib| lib.join("site-packages")).filter(|folder| folder.is_dir()).collect()
+    }
+
+    fn prefix(&self) -> Option<&Path> {
+        self.program.ancestors().nth(2)
     }
 }
 

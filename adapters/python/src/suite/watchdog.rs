@@ -1,0 +1,72 @@
+//! Holds a process and its descendants to a time and a memory limit.
+
+use std::time::{Duration, Instant};
+
+use claimant_workspace::process::Lost;
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+/// Time spent waiting for a busy processor does not count, up to this many times the limit.
+const MAX_SLOWDOWN: u32 = 20;
+
+pub struct Watchdog {
+    root: Pid,
+    patience: Duration,
+    memory_limit: u64,
+    started: Instant,
+    checked: Instant,
+    /// The tree's processor time at the last check.
+    computed: Duration,
+    spent: Duration,
+}
+
+impl Watchdog {
+    pub fn new(root: u32, patience: Duration, memory_limit: u64) -> Self {
+        let now = Instant::now();
+        Self {
+            root: Pid::from_u32(root),
+            patience,
+            memory_limit,
+            started: now,
+            checked: now,
+            computed: Duration::ZERO,
+            spent: Duration::ZERO,
+        }
+    }
+
+    /// Kills the tree if it is past a limit, and says which.
+    pub fn check(&mut self) -> Option<Lost> {
+        let mut system = System::new();
+        let facts = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();
+        system.refresh_processes_specifics(ProcessesToUpdate::All, false, facts);
+        let tree = tree(&system, self.root);
+
+        let waited = std::mem::replace(&mut self.checked, Instant::now()).elapsed();
+        let computed = Duration::from_millis(tree.iter().map(|it| it.accumulated_cpu_time()).sum());
+        let progress = computed.saturating_sub(std::mem::replace(&mut self.computed, computed));
+        let is_busy = tree.iter().any(|process| process.status() == ProcessStatus::Run);
+        self.spent += if is_busy { progress.min(waited) } else { waited };
+
+        let lost = if tree.iter().map(|process| process.memory()).sum::<u64>() > self.memory_limit {
+            Lost::Memory
+        } else if self.spent > self.patience || self.started.elapsed() / MAX_SLOWDOWN > self.patience {
+            Lost::Timeout
+        } else {
+            return None;
+        };
+        for process in tree {
+            process.kill();
+        }
+        Some(lost)
+    }
+}
+
+/// By parentage, which also finds those that have left the process group.
+fn tree(system: &System, root: Pid) -> Vec<&Process> {
+    let mut tree: Vec<_> = system.process(root).into_iter().collect();
+    let mut next = 0;
+    while let Some(parent) = tree.get(next).map(|process| process.pid()) {
+        tree.extend(system.processes().values().filter(|process| process.parent() == Some(parent)));
+        next += 1;
+    }
+    tree
+}
