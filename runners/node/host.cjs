@@ -51,7 +51,7 @@ function returnToRoot() {
 /** Forgets every module, and says whether that was all that the user's code had changed. */
 function reset() {
   returnToRoot();
-  loader.units.clear();
+  loader.forget();
   observed.clear();
   randomState = 0;
   return observed.unobserved(pristine.isPristine);

@@ -31,6 +31,11 @@ const COMMONJS = ["exports", "require", "module", "__filename", "__dirname"];
 const sources = new Map();
 /** @type {Map<string, Traced<Target>>} */
 const resolutions = new Map();
+/**
+ * How often each file had changed at the last reset.
+ * @type {Map<string, number>}
+ */
+const changes = new Map();
 /** @type {Map<string, Unit>} */
 const units = new Map();
 /**
@@ -410,4 +415,13 @@ function install() {
   }
 }
 
-module.exports = { Unit, importUnit, install, resolve, substitutes, unitOf, units };
+/** Forgets every instance of a module, and the code of the files that claimant has changed. */
+function forget() {
+  units.clear();
+  for (const [file, count] of ask("changes") ?? []) {
+    if (changes.get(file) !== count) sources.delete(file);
+    changes.set(file, count);
+  }
+}
+
+module.exports = { Unit, forget, importUnit, install, resolve, substitutes, unitOf, units };

@@ -64,6 +64,9 @@ pub struct Call {
     pub args: Vec<Value>,
 }
 
+/// What stands for the class of an error when a compiler has rejected the code.
+pub const COMPILE_ERROR: &str = "a compile error";
+
 /// What one call came to.
 pub type Outcome = Result<Value, Failure>;
 

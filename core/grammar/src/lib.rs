@@ -11,7 +11,8 @@ mod syntax;
 
 pub use data::equality::equals;
 pub use data::order::compare;
-pub use data::repr::repr;
+pub use data::repr::{escaped, repr};
+pub use data::unicode::is_printable;
 pub use judgement::{Closeness, Explanation, Host, Judgement, Margins};
 pub use ops::comparison::{DEFAULT_FLOOR, DEFAULT_TOLERANCE, Margin};
 pub use ops::types::is_known_class;

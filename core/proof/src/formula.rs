@@ -1,8 +1,11 @@
 //! A claim as terms over its variables, and the check that those terms compute what the real code does.
 
+mod twins;
+
 use claimant_contract::{Domain, Failure, Outcome, Symbol, Value};
 use claimant_grammar::{Binding, Expr, Scope};
 
+pub use self::twins::Twins;
 use crate::machine::{Edge, Escape, Limits, Machine};
 use crate::purity::World;
 use crate::shape::Shape;
@@ -32,7 +35,7 @@ pub struct Formula {
     /// Absent for a variable whose domain is not lifted.
     pub(crate) shapes: Vec<Option<Shape>>,
     pub(crate) passes: Term,
-    /// Where it neither passes nor is discarded by a premise.
+    /// Where it neither passes nor is discarded.
     pub(crate) fails: Term,
     /// Where it fails, or the terms may not be faithful.
     pub(crate) unproven: Term,
@@ -84,8 +87,9 @@ impl Formula {
         }
         let mut reader = Reader { scope: question.scope, inputs, calls: Vec::new() };
         let (discarded, passes) = reader.judge(&mut machine, question.premise, question.assertion);
-        let Machine { mut terms, escapes, edges, .. } = machine;
-        let fine = terms.or(discarded, passes);
+        let Machine { mut terms, escapes, edges, raises, .. } = machine;
+        let unmade = raises.iter().filter(|raise| raise.discards).map(|raise| raise.condition);
+        let fine = terms.any([discarded, passes].into_iter().chain(unmade));
         let fails = terms.not(fine);
         let unproven = terms.any(escapes.iter().map(|escape| escape.condition).chain([fails]));
         Self {
@@ -197,7 +201,8 @@ impl Agreement<'_> {
 fn comes_to(call: &Made, values: &[Scalar], outcome: &Outcome) -> bool {
     match (call.raises.iter().find(|raise| values[raise.condition.0].is_true()), outcome) {
         (None, Ok(result)) => call.result.matches(values, result),
-        (Some(raise), Err(Failure::Raised(raised))) => {
+        (Some(raise), Err(Failure::Unbuilt(_))) => raise.discards,
+        (Some(raise), Err(Failure::Raised(raised))) if !raise.discards => {
             raised.accident.is_none() && raise.types.iter().all(|it| raised.types.contains(it))
         }
         _ => false,

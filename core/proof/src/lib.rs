@@ -15,6 +15,6 @@ mod symbolic;
 mod term;
 
 pub use branches::solved_inputs;
-pub use formula::{Agreement, Effort, Formula, Question};
+pub use formula::{Agreement, Effort, Formula, Question, Twins};
 pub use purity::{Inspector, Library, World, is_unordered};
 pub use solver::{Attempt, SOLVER, Solver};

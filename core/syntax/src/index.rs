@@ -216,6 +216,15 @@ impl Index {
         self.layout.files.binary_search_by(|listed| listed.as_str().cmp(file)).ok()
     }
 
+    pub fn text(&self, file: &str) -> Option<&str> {
+        self.source(self.file_id(file)?).ok()
+    }
+
+    /// The file that an import in `file` names.
+    pub fn resolve(&self, file: &str, specifier: &str) -> Option<String> {
+        self.owner(self.file_id(file)?)?.1.resolve(file, specifier)
+    }
+
     pub(crate) fn has_language(&self, name: &str) -> bool {
         self.languages.iter().any(|(language, _)| language.name() == name)
     }

@@ -73,6 +73,13 @@ impl Index {
         summary.finish(direct.collect::<IndexSet<_>>().into_iter().filter_map(|id| self.locate(id)).collect())
     }
 
+    /// The file and the name of the definition, then of all that it reaches, nearest first. The name of a file's
+    /// top-level code is empty.
+    pub fn names_reached(&self, located: &Located) -> Vec<(&str, &str)> {
+        let reached = self.id_of(located).into_iter().flat_map(|root| self.closure(root).0);
+        reached.map(|id| (self.layout().files[id.file].as_str(), self.get(id).1.name.as_str())).collect()
+    }
+
     pub(crate) fn id_of(&self, located: &Located) -> Option<Id> {
         self.file_id(&located.file).and_then(|file| {
             Some(Id { file, position: *self.parsed(file).ok()?.names.get(&located.definition.name)? })

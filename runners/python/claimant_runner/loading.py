@@ -58,6 +58,10 @@ class Found:
         return self.stored() is self.value and hasattr(type(self.value), "__get__") and not callable(self.value)
 
 
+def has_entered() -> bool:
+    return _entered
+
+
 def enter_project() -> None:
     """Makes the project importable. A runner that only draws never does."""
     global _entered

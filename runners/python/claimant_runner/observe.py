@@ -31,6 +31,9 @@ _examined: set[str] = set()
 _variables: set[str] = set()
 _flags = {"all_variables": False, "volatile": False}
 _own_threads: list[int] = []
+# The user's files by path, each as its source and its code: those compiled before the last reset, and since.
+known_code: dict[str, tuple[bytes, CodeType]] = {}
+new_code: dict[str, tuple[bytes, CodeType]] = {}
 
 
 class OwnWork:
@@ -174,7 +177,11 @@ def _watch_sources() -> None:
         _read.add(places.absolute(path))
         if places.is_users(path):
             # Bytecode is matched to its source by size and whole seconds, which a quick edit defeats.
-            return self.source_to_code(self.get_data(path), path)
+            source = self.get_data(path)
+            known = known_code.get(path)
+            if known is None or known[0] != source:
+                known = new_code[path] = (source, self.source_to_code(source, path))
+            return known[1]
         folder, prefix = os.path.dirname(path), sys.pycache_prefix
         with OwnWork():
             # A new `__pycache__` among the installed packages would look like a change to them.

@@ -7,6 +7,7 @@ RUNNER = os.path.dirname(os.path.dirname(__file__))
 LIBRARY = os.path.dirname(os.__file__)
 ENGINE_STORAGE = os.environ["HYPOTHESIS_STORAGE_DIRECTORY"]
 ENGINE_CACHE = os.path.realpath(ENGINE_STORAGE)
+MEMORY_LIMIT = int(os.environ.pop("CLAIMANT_MEMORY", sys.maxsize))
 ROOT = os.getcwd()
 SCRATCH = os.path.realpath(os.environ["TMPDIR"])
 

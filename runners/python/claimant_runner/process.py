@@ -10,6 +10,7 @@ _RECURSION_LIMIT = sys.getrecursionlimit()
 
 # What has happened since `settle`: each refused effect's description, or None for anything else to undo.
 incidents: list[str | None] = []
+_is_heir = False
 
 
 class _Unclosable(io.BufferedWriter):
@@ -21,7 +22,21 @@ def _stream(descriptor: int) -> io.TextIOWrapper:
     return io.TextIOWrapper(_Unclosable(io.FileIO(descriptor, "w", False)), "utf-8", "backslashreplace")
 
 
+def fork_heir() -> int:
+    """As `os.fork`, but the child takes over the exchange with claimant."""
+    global _is_heir
+    _is_heir = True
+    try:
+        child = os.fork()
+    finally:
+        _is_heir = False
+    channel.take_over()
+    return child
+
+
 def _after_fork() -> None:
+    if _is_heir:
+        return
     incidents.append(None)
     null = os.open(os.devnull, os.O_RDWR)
     for descriptor in (channel.REQUESTS, channel.REPLIES):

@@ -47,6 +47,13 @@ def _hello(setup: Json) -> Json:
     return hello
 
 
+def _reset() -> bool:
+    with observe.OwnWork():
+        from .renewal import reset
+
+        return reset()
+
+
 def _answer(kind: str, body: Json) -> Json:
     if kind == "hello":
         return {"hello": _hello(body)}
@@ -59,7 +66,7 @@ def _answer(kind: str, body: Json) -> Json:
     if kind == "foresee":
         return "ready"  # pytest runs in this process, and starts again at little cost.
     if kind == "reset":
-        return {"reset": False}
+        return {"reset": _reset()}
     if kind == "describe":
         from .describe import describe
 

@@ -1,7 +1,7 @@
 //! Answers the runner's questions. It knows only how to call; what a name means and may do is decided here.
 
 use claimant_contract::{
-    CONTRACT_VERSION, Engine, Failure, Hello, Observed, Probed, Property, Raised, Reply, Symbol,
+    CONTRACT_VERSION, Engine, Failure, Hello, Observed, Probed, Property, Raised, Reference, Reply, Symbol,
 };
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -17,6 +17,7 @@ enum Question {
     Describe(Symbol),
     Exports(Symbol),
     Observe(Observed),
+    Inspect(Vec<Reference>),
     Call(Symbol),
     /// A type's id, and the name of a method.
     Method(String, String),
@@ -42,6 +43,9 @@ pub fn answer(program: &Program, builds: &Builds, question: Json) -> Json {
         Question::Observe(mut observed) => {
             builds.observe(program, &mut observed);
             json!(Reply::Observed(observed))
+        }
+        Question::Inspect(references) => {
+            json!(Reply::Inspected(references.iter().map(|it| crate::lift::inspect(program, it)).collect()))
         }
         Question::Call(symbol) => {
             answerer.call(program.find(&symbol).ok_or(format!("there is no `{}`", symbol.name)))
@@ -139,7 +143,7 @@ fn route(harness: &Harness, entry: &str, mut reached: Reached) -> Json {
 fn failure(unbuilt: Unbuilt) -> Reply {
     match unbuilt {
         Unbuilt::Code(message) => Reply::Failed(Failure::Raised(Box::new(Raised {
-            types: vec!["a compile error".into()],
+            types: vec![claimant_contract::COMPILE_ERROR.into()],
             message,
             ..Raised::default()
         }))),

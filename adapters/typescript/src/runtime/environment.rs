@@ -18,6 +18,7 @@ macro_rules! embed {
         &[$(($name, include_str!(concat!("../../../../runners/node/", $name)))),*]
     };
 }
+pub(crate) use embed;
 
 const RUNNER: &[(&str, &str)] = embed![
     "adopted-assert.cjs",
@@ -85,8 +86,8 @@ const OUT_OF_MEMORY: &[&str] = &[
 /// The parser recurses as deeply as the source nests. Only the pages that it touches cost anything.
 const COMPILER_STACK: usize = 1 << 30;
 
-pub(super) struct Node {
-    program: PathBuf,
+pub(crate) struct Node {
+    pub program: PathBuf,
     root: PathBuf,
     repository: PathBuf,
     files: Vec<String>,
@@ -97,6 +98,7 @@ pub(super) struct Node {
 #[serde(rename_all = "snake_case")]
 enum Question {
     Files,
+    Changes,
     Load(PathBuf),
     Reload { file: PathBuf, javascript: String, lines: Vec<u32> },
     Resolve { from: PathBuf, specifier: String, require: bool },
@@ -104,7 +106,7 @@ enum Question {
 }
 
 impl Node {
-    pub(super) fn find(site: &ProjectSite<'_>) -> anyhow::Result<Self> {
+    pub(crate) fn find(site: &ProjectSite<'_>) -> anyhow::Result<Self> {
         let program = which::which("node")
             .ok()
             .context("`node` is not on PATH: install Node 20 or later to check TypeScript and JavaScript")?;
@@ -120,6 +122,7 @@ impl Node {
     fn respond(&self, question: Question) -> Value {
         match question {
             Question::Files => self.files.iter().map(|file| json!(self.root.join(file))).collect(),
+            Question::Changes => json!(self.modules.changes()),
             Question::Load(file) => json!(*self.modules.load(&file)),
             Question::Reload { file, javascript, lines } => {
                 json!(*self.modules.reload(&file, javascript, &lines))
@@ -181,13 +184,22 @@ impl Environment for Node {
         .unwrap_or_default()
     }
 
+    fn forget(&self, file: &Path) -> bool {
+        self.modules.forget(file);
+        true
+    }
+
     fn locate(&self, frame: Frame) -> Frame {
         self.modules.locate(frame)
     }
 
     fn ran_out_of_memory(&self, output: &str) -> bool {
-        OUT_OF_MEMORY.iter().any(|sign| output.contains(sign))
+        ran_out_of_memory(output)
     }
+}
+
+pub(crate) fn ran_out_of_memory(output: &str) -> bool {
+    OUT_OF_MEMORY.iter().any(|sign| output.contains(sign))
 }
 
 /// The package that a specifier such as `@scope/name/part` starts with.

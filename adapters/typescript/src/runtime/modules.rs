@@ -53,6 +53,8 @@ type Cache = HashMap<PathBuf, Arc<OnceLock<Arc<Loaded>>>>;
 pub(super) struct Modules {
     resolver: Resolver,
     cache: Mutex<Cache>,
+    /// How often each file has been forgotten.
+    changes: Mutex<HashMap<PathBuf, u64>>,
 }
 
 /// An answer, and the files whose content or absence it rests on.
@@ -98,7 +100,7 @@ fn text_of<S: Serializer>(code: &Patched, serializer: S) -> Result<S::Ok, S::Err
 
 impl Modules {
     pub(super) fn new(root: &Path) -> Self {
-        Self { resolver: Resolver::new(root), cache: Mutex::default() }
+        Self { resolver: Resolver::new(root), cache: Mutex::default(), changes: Mutex::default() }
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -112,6 +114,15 @@ impl Modules {
             let found = self.compile(file, None, &mut paths);
             Arc::new(Traced { found, paths })
         }))
+    }
+
+    pub(super) fn forget(&self, file: &Path) {
+        self.cache().retain(|key, _| key != file && *key != file.with_added_extension(RECOMPILED));
+        *self.changes.lock().unwrap_or_else(PoisonError::into_inner).entry(file.to_owned()).or_default() += 1;
+    }
+
+    pub(super) fn changes(&self) -> Vec<(PathBuf, u64)> {
+        self.changes.lock().unwrap_or_else(PoisonError::into_inner).clone().into_iter().collect()
     }
 
     /// Replaces a module by what the project's own compiler made of it. `lines` has the source of each line.

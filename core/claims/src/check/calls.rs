@@ -12,11 +12,13 @@ use claimant_workspace::runtime::Dialect;
 use indexmap::IndexMap;
 use num_traits::ToPrimitive;
 
+#[derive(Clone)]
 pub struct Translator {
     pub dialect: Dialect,
     signatures: HashMap<Symbol, Signature>,
 }
 
+#[derive(Clone)]
 struct Signature {
     description: Arc<Description>,
     has_flavors: bool,

@@ -140,7 +140,7 @@ fn may_be_absent(parameter: &Parameter, usage: &Usage, statement: &str) -> bool 
 }
 
 /// Constructors in a language without keywords take every argument, `undefined` for one left out.
-fn by_position(mut domain: Domain) -> Domain {
+pub fn by_position(mut domain: Domain) -> Domain {
     fn visit(domain: &mut Domain) {
         match domain {
             Domain::Instance { parameters, .. } => {

@@ -1,9 +1,12 @@
 //! Everything needed to run one language's code in one project.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use claimant_proof::{Library, Solver};
-use claimant_workspace::config::{Config, EMBEDDED_ENGINE};
+use claimant_syntax::Index;
+use claimant_workspace::cache::Cache;
+use claimant_workspace::config::{Config, EMBEDDED_ENGINE, SolverChoice};
+use claimant_workspace::project::Project;
 use claimant_workspace::runner::Launcher;
 use claimant_workspace::runtime::Dialect;
 
@@ -19,7 +22,7 @@ pub struct Lab<'a> {
     pub config: &'a Config,
     pub dialect: Dialect,
     pub launcher: Launcher,
-    pub pools: Pools,
+    pub pools: Arc<Pools>,
     pub library: Library<'a>,
     /// Absent if it is not installed, or is turned off.
     pub solver: Option<Solver>,
@@ -29,7 +32,35 @@ pub struct Lab<'a> {
     pub native_engine: OnceLock<Option<String>>,
 }
 
-impl Lab<'_> {
+impl<'a> Lab<'a> {
+    /// It runs `project`, which is the catalog's own or a copy of it, and has no foundation yet.
+    pub fn open(
+        catalog: &'a Catalog<'a>,
+        adapter: &'a Adapter,
+        config: &'a Config,
+        project: &Project,
+        index: &'a Index,
+    ) -> Result<Self, Box<Ruling>> {
+        let environment = project.environment(&*adapter.runtime);
+        let environment =
+            environment.map_err(|error| Ruling::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
+        let wants_solver = config.solver != SolverChoice::Off;
+        Ok(Self {
+            catalog,
+            adapter,
+            config,
+            dialect: adapter.runtime.dialect(),
+            foundation: String::new(),
+            library: Library::new(&*adapter.syntax, environment.clone(), index),
+            solver: wants_solver
+                .then(|| Solver::find(environment.program_folders(), config.memory))
+                .flatten(),
+            launcher: Launcher::new(environment, &project.root, config.memory),
+            pools: Arc::new(Pools::new(Cache::of(&project.root), adapter.name())),
+            native_engine: OnceLock::new(),
+        })
+    }
+
     pub fn language(&self) -> &str {
         self.adapter.name()
     }

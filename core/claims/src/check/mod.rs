@@ -21,6 +21,7 @@ mod search;
 mod session;
 mod statement;
 mod task;
+pub mod variants;
 mod workbench;
 
 pub(crate) use reuse::paths_read;

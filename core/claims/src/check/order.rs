@@ -18,7 +18,7 @@ const MAX_AUDITS: usize = 12;
 const MAX_AUDITS_A_BATCH: usize = 4;
 
 pub struct Order {
-    matters: bool,
+    pub matters: bool,
     one_by_one: Cell<bool>,
     /// The outcomes of the inputs that were run again. Another with the same would show nothing new.
     audited: RefCell<Vec<Vec<Outcome>>>,

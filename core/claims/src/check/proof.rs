@@ -15,8 +15,8 @@ use super::statement::Statement;
 use super::{Ruling, Task};
 use crate::verdict::Verdict;
 
-const EXHAUSTIVE: &str = "derive:exhaustive";
-const SMT: &str = "derive:smt";
+pub const EXHAUSTIVE: &str = "derive:exhaustive";
+pub const SMT: &str = "derive:smt";
 /// At most this part of a claim's inputs is solved for.
 const SOLVED_SHARE: usize = 4;
 
@@ -26,7 +26,7 @@ pub fn explore(session: &mut Session<'_>, world: &mut World<'_>, symbols: impl I
     session.rest_on(std::mem::take(&mut world.changers));
 }
 
-fn inspect(session: &mut Session<'_>, references: Vec<Reference>) -> Option<Vec<Inspected>> {
+pub fn inspect(session: &mut Session<'_>, references: Vec<Reference>) -> Option<Vec<Inspected>> {
     // The calls go to another function than the one that the runner would describe.
     if session.stand_in.is_some() {
         return None;

@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use claimant_contract::Observed;
-use claimant_proof::{Library, Solver, World};
+use claimant_proof::World;
 use claimant_workspace::basis::{Basis, Surveyor};
 use claimant_workspace::cache::Cache;
-use claimant_workspace::config::{Config, SolverChoice};
+use claimant_workspace::config::Config;
 use claimant_workspace::problem::did_you_mean;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
-use claimant_workspace::runner::Launcher;
 use rayon::prelude::*;
 
 use super::lab::Lab;
-use super::pools::Pools;
 use super::reuse::Kept;
 use super::session::Session;
 use super::{Ruling, Subject, Task, names, native, portable, proof};
@@ -263,27 +261,10 @@ impl<'a> Labs<'a> {
     fn get(&self, at: usize) -> Result<&Lab<'a>, Box<Ruling>> {
         let (project, adapter) = (self.catalog.project, &self.catalog.adapters.0[at]);
         let open = || {
-            let environment = project.environment(&*adapter.runtime);
-            let environment =
-                environment.map_err(|error| Ruling::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
-            let wants_solver = self.config.solver != SolverChoice::Off;
-            let solver = wants_solver
-                .then(|| Solver::find(environment.program_folders(), self.config.memory))
-                .flatten();
-            let mut footing = environment.footing();
-            footing.paths.extend(solver.as_ref().map(|solver| solver.program().to_owned()));
-            Ok(Lab {
-                catalog: self.catalog,
-                adapter,
-                config: self.config,
-                dialect: adapter.runtime.dialect(),
-                foundation: self.surveyor.foundation(&footing),
-                library: Library::new(&*adapter.syntax, &self.catalog.index),
-                solver,
-                launcher: Launcher::new(environment, &project.root, self.config.memory),
-                pools: Pools::new(Cache::of(&project.root), adapter.name()),
-                native_engine: OnceLock::new(),
-            })
+            let lab = Lab::open(self.catalog, adapter, self.config, project, &self.catalog.index)?;
+            let mut footing = lab.launcher.environment.footing();
+            footing.paths.extend(lab.solver.as_ref().map(|solver| solver.program().to_owned()));
+            Ok(Lab { foundation: self.surveyor.foundation(&footing), ..lab })
         };
         self.labs[at].get_or_init(open).as_ref().map_err(Clone::clone)
     }

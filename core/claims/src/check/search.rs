@@ -1,6 +1,7 @@
 //! The search for a witness against a portable claim: pins, then solved and generated inputs, then a proof.
 
 use std::collections::{HashMap, VecDeque};
+use std::time::Instant;
 
 use claimant_contract::{Domain, Failure, Reply, Request, Value, Witness};
 use claimant_grammar::Judgement;
@@ -14,6 +15,7 @@ use super::lockstep::Evaluator;
 use super::pools::{Pool, read_draws};
 use super::proof::{Lead, Prover};
 use super::session::Session;
+use super::variants::Tape;
 use super::{Ruling, Task};
 use crate::verdict::Verdict;
 
@@ -223,7 +225,12 @@ impl Probing<'_, '_> {
                 return Ok(None);
             }
             let compares = self.prover.as_ref().is_some_and(Prover::compares_calls);
+            let started = Instant::now();
             let verdicts = self.evaluator.judge(self.session, &batch, patience, compares)?;
+            if self.session.is_taping {
+                let tape = self.session.tape.get_or_insert_with(|| Tape::of(&self.evaluator));
+                tape.keep(&batch, started.elapsed());
+            }
             let bytes_each = self.session.last_reply_size() / batch.len();
             batch_size = (BATCH_BYTES / bytes_each.max(1)).clamp(1, MAX_BATCH);
             if let Some(guide) = &mut guide {

@@ -13,6 +13,7 @@ use claimant_workspace::runner::{Lost, Outgoing, Runner, SETUP_PATIENCE};
 use super::Ruling;
 use super::equiv::StandIn;
 use super::lab::Lab;
+use super::variants::Tape;
 use crate::verdict::Verdict;
 
 const SHOWN_OUTPUT: usize = 600;
@@ -35,6 +36,11 @@ pub struct Session<'a> {
     last_words: String,
     /// The input that it had said it was trying.
     pub last_input: Option<Witness>,
+    /// How long importing a module may take.
+    pub import_patience: Duration,
+    /// Whether a search leaves what it tries in `tape`.
+    pub is_taping: bool,
+    pub tape: Option<Tape>,
 }
 
 pub fn off_contract() -> Box<Ruling> {
@@ -53,6 +59,9 @@ impl<'a> Session<'a> {
             observed: Observed::default(),
             last_words: String::new(),
             last_input: None,
+            import_patience: SETUP_PATIENCE,
+            is_taping: false,
+            tape: None,
         }
     }
 
@@ -76,7 +85,7 @@ impl<'a> Session<'a> {
         Ok(fresh)
     }
 
-    fn adopt(&mut self, runner: anyhow::Result<Runner>) -> Result<(), Box<Ruling>> {
+    pub fn adopt(&mut self, runner: anyhow::Result<Runner>) -> Result<(), Box<Ruling>> {
         let mut runner =
             runner.map_err(|error| Ruling::because(Verdict::ENVIRONMENT, format!("{error:#}")))?;
         self.lab.native_engine.get_or_init(|| runner.hello.engine.clone().map(|engine| engine.version));
@@ -133,7 +142,7 @@ impl<'a> Session<'a> {
             return known.clone();
         }
         let declared = self.lab.catalog.index.describe(self.lab.language(), symbol);
-        let lookup = match self.request(&Request::Describe(symbol.clone()), SETUP_PATIENCE)? {
+        let lookup = match self.request(&Request::Describe(symbol.clone()), self.import_patience)? {
             Ok(Reply::Description(found)) => {
                 if !self
                     .loaded
@@ -167,6 +176,12 @@ impl<'a> Session<'a> {
         };
         self.lookups.insert(symbol.clone(), lookup.clone());
         lookup
+    }
+
+    /// Loads the symbol's module, unless that has been done.
+    pub fn load(&mut self, symbol: &Symbol) -> Result<(), Box<Ruling>> {
+        let is_loaded = self.loaded.iter().any(|loaded| loaded.module == symbol.module);
+        if is_loaded { Ok(()) } else { self.look_up(symbol).map(drop) }
     }
 
     /// One outcome for each input, or how the runner was lost among them.
@@ -267,6 +282,11 @@ impl<'a> Session<'a> {
         observed.all_variables |= more.all_variables;
         observed.volatile |= more.volatile;
         observed.late_failure = observed.late_failure.take().or(more.late_failure);
+    }
+
+    /// Gives up the runner, as the user's code has left it.
+    pub fn release(self) -> Option<Runner> {
+        self.runner
     }
 
     /// Hands the runner back for the next module.

@@ -129,8 +129,13 @@ impl<'a> Task<'a> {
         aimed
     }
 
+    /// Its function, and the project's other code that it names.
+    pub(super) fn code_named(&self) -> impl Iterator<Item = &Located> {
+        self.function.located().into_iter().chain(&self.named)
+    }
+
     pub(super) fn reads_clock(&self) -> bool {
-        self.function.located().into_iter().chain(&self.named).any(|it| self.catalog.index.reads_clock(it))
+        self.code_named().any(|it| self.catalog.index.reads_clock(it))
     }
 
     /// Whether its author advises a route of this kind.

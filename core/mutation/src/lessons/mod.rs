@@ -1,10 +1,13 @@
 //! What a surviving mutant teaches: an input that tells it from the original, or a proof that none does.
 
 use claimant_claims::catalog::Catalog;
+use claimant_claims::check::variants::contrast::{self, Finding};
+use claimant_syntax::pin::Need;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 use serde::{Deserialize, Serialize};
 
+use crate::by_claims::as_variants;
 use crate::mutant::Mutant;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,15 +25,29 @@ pub struct Difference {
     pub assertion: String,
     /// What the mutant does there, such as `returns 3`.
     pub mutant_does: String,
+    /// The file and the name of what the assertion calls.
+    pub(crate) called: (String, String),
+    pub(crate) needs: Vec<Need>,
 }
 
 /// One for each of `survivors`. `framework` is that of the project's tests.
 pub fn learn(
-    _workspace: &Workspace,
-    _catalog: &Catalog<'_>,
+    workspace: &Workspace,
+    catalog: &Catalog<'_>,
     survivors: &[&Mutant],
-    _framework: Option<&str>,
-    _progress: &dyn Progress,
+    framework: Option<&str>,
+    progress: &dyn Progress,
 ) -> anyhow::Result<Vec<Lesson>> {
-    Ok(survivors.iter().map(|_| Lesson::Unknown("not searched".into())).collect())
+    let lesson = |finding| match finding {
+        Finding::Differs { through, assertion, variant_does } => Lesson::Differs(Difference {
+            assertion: assertion.code,
+            mutant_does: variant_does,
+            called: (through.file, through.definition.name.clone()),
+            needs: Vec::from_iter(assertion.needs),
+        }),
+        Finding::Same(route) => Lesson::Equivalent(route.to_owned()),
+        Finding::Unknown(why) => Lesson::Unknown(why),
+    };
+    let findings = contrast::run(workspace, catalog, &as_variants(survivors), framework, progress)?;
+    Ok(findings.into_iter().map(lesson).collect())
 }

@@ -153,6 +153,7 @@ impl<'w> Machine<'w> {
             }
             Code::Raise(class, operands) => {
                 self.run_all(operands);
+                self.messages.push((operands, self.frame.state.locals.clone()));
                 let types = if let Some(Meaning::Error(types)) = self.meaning(class) { types } else { &[] };
                 self.escape_if(
                     if types.is_empty() { TRUE } else { FALSE },

@@ -38,6 +38,8 @@ pub struct Raise {
     pub condition: Term,
     /// The error's class, then its ancestors.
     pub types: Vec<String>,
+    /// Whether it is no error, but a call that could not be made, which discards the input.
+    pub discards: bool,
 }
 
 /// Two numbers that are compared, and the condition under which that is reached.
@@ -69,6 +71,8 @@ pub struct Machine<'w> {
     pub terms: Terms,
     pub escapes: Vec<Escape>,
     pub raises: Vec<Raise>,
+    /// What each error that the code raises is made from: its operands, and the locals that they may read.
+    pub messages: Vec<(&'w [Code], BTreeMap<String, Symbolic>)>,
     pub edges: Vec<Edge>,
     pub world: &'w World<'w>,
     frame: Frame<'w>,
@@ -94,9 +98,10 @@ impl<'w> Frame<'w> {
 
 impl<'w> Machine<'w> {
     pub fn new(world: &'w World<'w>, limits: Limits) -> Self {
-        let (escapes, raises, edges) = Default::default();
+        let (escapes, raises, messages, edges) = Default::default();
         let frame = Frame::new("", Semantics::Portable, TRUE);
-        Self { terms: Terms::new(), escapes, raises, edges, world, frame, limits, steps: 0, nesting: 0 }
+        let terms = Terms::new();
+        Self { terms, escapes, raises, messages, edges, world, frame, limits, steps: 0, nesting: 0 }
     }
 
     pub fn guard(&self) -> Term {
@@ -144,10 +149,17 @@ impl<'w> Machine<'w> {
     fn raise_if(&mut self, condition: Term, types: &[impl ToString]) {
         let raised = self.reaching(condition);
         if raised != FALSE {
-            self.raises
-                .push(Raise { condition: raised, types: types.iter().map(ToString::to_string).collect() });
+            let types = types.iter().map(ToString::to_string).collect();
+            self.raises.push(Raise { condition: raised, types, discards: false });
         }
         self.frame.state.guard = self.terms.and_not(self.guard(), condition);
+    }
+
+    fn discard(&mut self) -> Symbolic {
+        let condition = self.reaching(TRUE);
+        self.raises.push(Raise { condition, types: Vec::new(), discards: true });
+        self.set_guard(FALSE);
+        Symbolic::opaque()
     }
 
     fn note_edge(&mut self, a: Term, b: Term) {

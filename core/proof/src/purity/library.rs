@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use claimant_contract::{Builtin, GlobalKind, LiftedFile};
 use claimant_syntax::{Index, Language, read_source};
+use claimant_workspace::runtime::Environment;
 use foldhash::HashMap;
 use memchr::memmem::Finder;
 
@@ -21,6 +22,7 @@ pub enum Change {
 
 pub struct Library<'a> {
     language: &'a dyn Language,
+    environment: Arc<dyn Environment>,
     index: &'a Index,
     files: Memo<String, Option<Arc<LiftedFile>>>,
     changers: Memo<(Change, Option<String>), Option<String>>,
@@ -34,8 +36,14 @@ fn recall<K: Eq + std::hash::Hash, V: Clone>(memo: &Memo<K, V>, key: K, work: im
 }
 
 impl<'a> Library<'a> {
-    pub fn new(language: &'a dyn Language, index: &'a Index) -> Self {
-        Self { language, index, files: Memo::default(), changers: Memo::default() }
+    pub fn new(language: &'a dyn Language, environment: Arc<dyn Environment>, index: &'a Index) -> Self {
+        Self { language, environment, index, files: Memo::default(), changers: Memo::default() }
+    }
+
+    /// Drops all that was read from a file that has changed, by its absolute path.
+    pub fn forget(&self, path: &str) {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).remove(path);
+        self.changers.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     pub(super) fn lifts(&self) -> bool {
@@ -59,7 +67,8 @@ impl<'a> Library<'a> {
     /// By its absolute path.
     pub(super) fn file(&self, path: &str) -> Option<Arc<LiftedFile>> {
         recall(&self.files, path.to_owned(), || {
-            self.language.lift(path, &read_source(path).ok()?).map(Arc::new)
+            let alone = || self.language.lift(path, &read_source(path).ok()?);
+            self.environment.lift(Path::new(path)).or_else(alone).map(Arc::new)
         })
     }
 

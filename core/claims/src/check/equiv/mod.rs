@@ -3,7 +3,7 @@
 mod carry;
 mod comparison;
 mod crossing;
-mod layout;
+pub(super) mod layout;
 mod likeness;
 mod overlap;
 mod sides;
