@@ -183,13 +183,24 @@ impl<'w> Catalog<'w> {
     }
 
     /// Every project's catalog, without what could not be read.
-    pub(crate) fn load_readable(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Problems) {
+    pub fn load_readable(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Problems) {
+        let (catalogs, problems) = Self::load_each(workspace, adapters);
+        (catalogs, Problems(problems.concat()))
+    }
+
+    /// The catalogs of the projects in which nothing is wrong, and what is wrong with the others.
+    pub fn load_sound(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Problems) {
+        let (catalogs, problems) = Self::load_each(workspace, adapters);
+        let sound = catalogs.into_iter().zip(&problems).filter(|(_, problems)| problems.is_empty());
+        (sound.map(|(catalog, _)| catalog).collect(), Problems(problems.concat()))
+    }
+
+    fn load_each(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Vec<Vec<Problem>>) {
         let load = |project| {
             let mut problems = Problems::default();
             (Self::load(workspace, project, adapters, &mut problems), problems.0)
         };
-        let (catalogs, problems): (Vec<_>, Vec<_>) = workspace.projects.par_iter().map(load).unzip();
-        (catalogs, Problems(problems.concat()))
+        workspace.projects.par_iter().map(load).unzip()
     }
 
     pub(crate) fn load(

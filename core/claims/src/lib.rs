@@ -8,6 +8,7 @@ pub mod coverage;
 mod data;
 pub mod declared;
 pub mod diff;
+pub mod doctor;
 mod emit;
 pub mod evidence;
 mod history;

@@ -88,7 +88,7 @@ impl Checked {
 
 impl Notice {
     fn finding(&self) -> Finding {
-        let severity = if self.fails { Severity::Error } else { Severity::Note };
+        let severity = if self.fails { Severity::Error } else { Severity::Warning };
         Finding::new(severity, "record", self.place.clone(), &self.message, self.message.clone())
     }
 }

@@ -52,51 +52,86 @@ pub fn verify(
 ) -> anyhow::Result<Report> {
     let _lock = lock_folder(&workspace.projects[0].repository)?;
     let catalogs = Catalog::load_all(workspace, adapters)?;
-    let mut chosen = select::choose(workspace, &catalogs, &options.selectors)?;
-    let is_whole_run = options.selectors.is_empty() && options.shard.is_none();
+    let chosen = select::choose(workspace, &catalogs, &options.selectors)?;
     if chosen.iter().all(Vec::is_empty) && catalogs.iter().all(|catalog| catalog.records.current.is_empty()) {
         return Err(no_claims(workspace).into());
     }
+    let (config, mut problems) = (options.effort.config(workspace), Problems::default());
+    let plans = plan(workspace, &catalogs, chosen, &config, options, &mut problems)?;
+    let plans = problems.or(plans)?;
+
+    let reuse = Reuse { read: !options.force, write: !options.check };
+    let mut problems = Problems::default();
+    let (mut report, updated) =
+        judge(&plans, &Checker { workspace, config: &config, reuse, progress }, options, &mut problems);
+    for (catalog, mut records) in catalogs.iter().zip(problems.or(updated)?) {
+        report.notices.extend(notices(catalog));
+        // Whether a key needs its language's prefix depends on every adapter.
+        let is_unsure = adapters.fault().is_some() && records.current.keys().any(|key| key.contains(':'));
+        if options.check {
+            report.notices.extend(out_of_date(catalog, &records));
+        } else if !is_unsure {
+            records.save(catalog.project)?;
+        }
+    }
+    Ok(report)
+}
+
+/// Checks every claim that can be read, whatever is wrong with other projects. It writes to the cache alone, and a
+/// record that is out of date does not fail it.
+pub fn assess(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    shard: Option<Shard>,
+    progress: &dyn Progress,
+) -> anyhow::Result<(Report, Problems)> {
+    let _lock = lock_folder(&workspace.projects[0].repository)?;
+    let (catalogs, mut problems) = Catalog::load_sound(workspace, adapters);
+    let (options, config) = (Options { shard, ..Options::default() }, &workspace.config);
+    let chosen = select::choose(workspace, &catalogs, &[])?;
+    let plans = plan(workspace, &catalogs, chosen, config, &options, &mut problems)?;
+    let checker = Checker { workspace, config, reuse: Reuse { read: true, write: true }, progress };
+    let (mut report, updated) = judge(&plans, &checker, &options, &mut problems);
+    for (catalog, records) in catalogs.iter().zip(&updated) {
+        report.notices.extend(notices(catalog));
+        report.notices.extend(out_of_date(catalog, records).map(|notice| Notice { fails: false, ..notice }));
+    }
+    Ok((report, problems))
+}
+
+fn plan<'a>(
+    workspace: &Workspace,
+    catalogs: &'a [Catalog<'a>],
+    mut chosen: Vec<Chosen<'a>>,
+    config: &Config,
+    options: &Options,
+    problems: &mut Problems,
+) -> anyhow::Result<Vec<Plan<'a>>> {
     if let Some(shard) = options.shard {
         select::keep_share(shard, &mut chosen);
     }
     if let Some(revision) = &options.since {
-        select::keep_changed_since(workspace, &catalogs, &mut chosen, revision)?;
+        select::keep_changed_since(workspace, catalogs, &mut chosen, revision)?;
     }
-    let config = options.effort.config(workspace);
-    let mut problems = Problems::default();
-    let plans: Vec<_> = catalogs
-        .iter()
-        .zip(&chosen)
-        .map(|(catalog, chosen)| Plan::new(catalog, chosen, &config, options, &mut problems))
-        .collect();
-    let plans = problems.or(plans)?;
+    let plan = |(catalog, chosen)| Plan::new(catalog, chosen, config, options, problems);
+    Ok(catalogs.iter().zip(&chosen).map(plan).collect())
+}
 
-    let checker = Checker {
-        workspace,
-        config: &config,
-        reuse: Reuse { read: !options.force, write: !options.check },
-        progress,
-    };
+/// The report, and each project's records as they should now be.
+fn judge(
+    plans: &[Plan<'_>],
+    checker: &Checker<'_>,
+    options: &Options,
+    problems: &mut Problems,
+) -> (Report, Vec<Records>) {
     let answers: Vec<_> = plans.par_iter().map(|plan| checker.run(&plan.tasks)).collect();
-
-    let (mut report, mut problems) = (Report::default(), Problems::default());
-    let settle = |(plan, answers): (&Plan<'_>, _)| {
-        plan.settle(answers, is_whole_run, options, &mut report, &mut problems)
-    };
-    let updated: Vec<_> = plans.iter().zip(answers).map(settle).collect();
-    for (catalog, mut records) in catalogs.iter().zip(problems.or(updated)?) {
-        report.notices.extend(notices(catalog, &records, options.check));
-        // Whether a key needs its language's prefix depends on every adapter.
-        let is_unsure = adapters.fault().is_some() && records.current.keys().any(|key| key.contains(':'));
-        if !options.check && !is_unsure {
-            records.save(catalog.project)?;
-        }
-    }
+    let mut report = Report::default();
+    let settle = |(plan, answers): (&Plan<'_>, _)| plan.settle(answers, options, &mut report, problems);
+    let updated = plans.iter().zip(answers).map(settle).collect();
     report.claims.sort_by(|one, other| {
         (&one.project, &one.key, &one.claim.place).cmp(&(&other.project, &other.key, &other.claim.place))
     });
-    Ok(report)
+    (report, updated)
 }
 
 impl<'a> Plan<'a> {
@@ -138,7 +173,6 @@ impl<'a> Plan<'a> {
     fn settle(
         &self,
         answers: Vec<Answer>,
-        is_whole_run: bool,
         options: &Options,
         report: &mut Report,
         problems: &mut Problems,
@@ -203,8 +237,13 @@ impl<'a> Plan<'a> {
                 ruling,
             });
         }
-        let is_covered =
-            |function: &&Function| is_whole_run || self.reaches.contains_key(function.key.as_str());
+        // A function with no claims may still be locked, and falls to the first shard.
+        let takes =
+            |function: &Function| options.shard.is_none_or(|it| it.index == 1 && function.claims.is_empty());
+        let is_covered = |function: &&Function| {
+            (options.selectors.is_empty() && takes(function))
+                || self.reaches.contains_key(function.key.as_str())
+        };
         let is_seen = |it: &&Function| it.located().is_some() || self.catalog.adapters.fault().is_none();
         for function in self.catalog.functions.values().filter(is_covered).filter(is_seen) {
             report.notices.extend(check_lock(self.catalog, function));
@@ -232,7 +271,7 @@ fn forget_deleted_claims(records: &mut Records, function: &Function) {
     }
 }
 
-fn notices(catalog: &Catalog<'_>, records: &Records, check: bool) -> Vec<Notice> {
+fn notices(catalog: &Catalog<'_>) -> Vec<Notice> {
     let note = |place, message| Notice { place, message, fails: false };
     let moves = catalog
         .moves
@@ -248,18 +287,18 @@ fn notices(catalog: &Catalog<'_>, records: &Records, check: bool) -> Vec<Notice>
             ),
         )
     });
+    moves.chain(retired).collect()
+}
+
+fn out_of_date(catalog: &Catalog<'_>, records: &Records) -> impl Iterator<Item = Notice> {
     let substance = |record: Option<&Record>| record.map(Record::substance);
-    let changed = if check { records.changed() } else { BTreeSet::new() };
-    let stale = changed
-        .into_iter()
-        .filter(|key| substance(records.stored(key)) != substance(records.current.get(*key)))
-        .map(|key| Notice {
-            place: None,
-            message: format!(
-                "{} is out of date; run `claimant verify` and commit it",
-                catalog.project.path_of(&records.file_of(key))
-            ),
-            fails: true,
-        });
-    moves.chain(retired).chain(stale).collect()
+    let is_stale = move |key: &&str| substance(records.stored(key)) != substance(records.current.get(*key));
+    records.changed().into_iter().filter(is_stale).map(|key| Notice {
+        place: None,
+        message: format!(
+            "{} is out of date; run `claimant verify` and commit it",
+            catalog.project.path_of(&records.file_of(key))
+        ),
+        fails: true,
+    })
 }
