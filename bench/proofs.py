@@ -32,7 +32,7 @@ def main() -> int:
     claimant = parser.parse_args().claimant
     missed, is_met = [], True
     print("| Language | Claims | Proven | Share | Time |\n|---|---|---|---|---|")
-    for language in ("python", "typescript"):
+    for language in ("python", "typescript", "rust"):
         claims, seconds = verify(claimant, language)
         others = [claim for claim in claims if claim["verdict"] != "proven"]
         share = 1 - len(others) / len(claims)

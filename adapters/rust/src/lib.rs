@@ -2,6 +2,7 @@
 
 mod cases;
 mod conduct;
+mod lift;
 mod manifest;
 mod model;
 mod mutate;

@@ -219,6 +219,12 @@ pub enum Operation {
     Range,
     /// Turns its operands into text that is never looked at, such as an error's message.
     Spell,
+    /// The first operand, which must be of the second's kind: a boolean, an integer, a float or a string.
+    OfKind,
+    /// Its operand, which is known not to be `None` here.
+    Present,
+    /// Discards the input, as an argument that lies outside its parameter's type does.
+    Discard,
 }
 
 impl Code {

@@ -207,13 +207,18 @@ impl Reader<'_> {
     }
 
     fn name(&mut self, machine: &mut Machine<'_>, expr: &Expr) -> Symbolic {
+        let path = expr.path().unwrap_or_default();
         if let Some(symbol) = self.symbol(machine, expr) {
+            let is_constant = matches!(self.scope.resolve(&path), Some((_, Binding::Constant(_))));
             return match machine.world.meaning(&Reference::Symbol(symbol)) {
                 Some(Meaning::Data { value, unread: 0 }) => machine.literal(value),
+                // A constant that a compiler works out is lifted as the code that computes it.
+                Some(Meaning::Routine { file, routine }) if is_constant => {
+                    machine.enter(file, routine, Vec::new(), Vec::new())
+                }
                 _ => machine.escape(&format!("`{}` in the statement", expr.canonical())),
             };
         }
-        let path = expr.path().unwrap_or_default();
         match (&expr.kind, self.scope.resolve(&path)) {
             (Kind::Name(name), _) if let Some(value) = machine.local(name) => machine.assigned(value),
             (_, Some((length, Binding::Variable(at)))) if length == path.len() => self.inputs[*at].clone(),
@@ -264,7 +269,9 @@ impl Reader<'_> {
             machine.set_guard(guard);
             return machine.escape("`raises` of what is not a plain call");
         };
-        let meets = |raise: &&Raise| classes.is_none_or(|classes| names_one_of(classes, &raise.types));
+        let meets = |raise: &&Raise| {
+            !raise.discards && classes.is_none_or(|classes| names_one_of(classes, &raise.types))
+        };
         let met = machine.terms.any(made.raises.iter().filter(meets).map(|raise| raise.condition));
         let returned = machine.guard();
         let goes_on = machine.terms.or(returned, met);

@@ -109,7 +109,9 @@ macro_rules! function {
                 match split {
                     ::core::result::Result::Ok(value) => $crate::function!(@hold value),
                     ::core::result::Result::Err(error) => {
-                        let (debug, display) = ($crate::choose!(__debug, &error), $crate::choose!(__display, &error));
+                        let (debug, display) = $crate::traits::wording(|| {
+                            ($crate::choose!(__debug, &error), $crate::choose!(__display, &error))
+                        });
                         let failure = $crate::traits::raised(&$crate::choose!(__show, &error), debug, display, &error);
                         return ::core::result::Result::Err(failure);
                     }

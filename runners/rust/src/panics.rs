@@ -48,6 +48,12 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Raised> {
     })
 }
 
+/// Proofs count on overflow checks and debug assertions, which `RUSTFLAGS` can turn off whatever the profile says.
+pub fn are_checks_on() -> bool {
+    let overflows = || catch(|| std::hint::black_box(u8::MAX) + 1).is_err();
+    cfg!(debug_assertions) && overflows()
+}
+
 /// The frames in the copy of the user's source. A backtrace has no interface but its text.
 fn frames(backtrace: &str) -> Vec<Frame> {
     let lines: Vec<_> = backtrace.lines().map(str::trim).collect();

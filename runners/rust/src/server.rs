@@ -49,6 +49,7 @@ impl Server {
                 channel::ask("hello".into())
             }
             ("describe" | "exports", _) => channel::ask(request.clone()),
+            ("inspect", _) if panics::are_checks_on() => channel::ask(request.clone()),
             ("call", call) => self.call(request, call),
             ("probe", probe) => self.probe(request, probe),
             ("observe", _) => channel::ask(Json::tagged(

@@ -86,6 +86,11 @@ pub fn caption(debug: impl FnOnce() -> Option<String>) -> Option<String> {
     is_tracing().then(debug).flatten()
 }
 
+/// How an error reads. A function that returned one has not panicked, even if writing it out does.
+pub fn wording<T: Default>(write: impl FnOnce() -> T) -> T {
+    crate::panics::catch(write).unwrap_or_default()
+}
+
 /// An `Err`, known by its type's name, its variant's, and `Err`.
 pub fn raised<E>(shown: &Value, debug: Option<String>, display: Option<String>, _: &E) -> Failure {
     let path = type_name::<E>().split('<').next().unwrap_or_default();

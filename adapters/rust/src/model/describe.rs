@@ -186,6 +186,15 @@ impl Program {
         domain
     }
 
+    /// The value of a variant that has no fields.
+    pub fn member(&self, item: usize, at: usize) -> Option<Value> {
+        let is_member = self.parameters(Entity::Variant(item, at)).is_empty();
+        match is_member.then(|| self.variant_domain(item, at, &mut Nesting::default()))? {
+            Domain::Literals(mut values) => values.pop(),
+            _ => None,
+        }
+    }
+
     fn variant_domain(&self, item: usize, at: usize, nesting: &mut Nesting) -> Domain {
         let entity = Entity::Variant(item, at);
         let (class, parameters) = (self.symbol(entity), self.describe_parameters(entity, nesting));

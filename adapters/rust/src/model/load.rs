@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use claimant_syntax::{MAX_NESTING, Node, read_source};
 
-use super::{Block, Crate, Item, Kind, Mentions, Module, Package, Program, Source, items};
+use super::{Block, Crate, Item, Kind, Mentions, Module, Package, Program, Source, certain, items};
 use crate::manifest::{MANIFEST, Manifest, TargetKind};
 use crate::syntax::GRAMMAR;
 use crate::syntax::nodes::{self, attribute_argument, attributes};
@@ -56,7 +56,13 @@ impl Program {
         for target in manifest.targets().into_iter().filter(|target| is_wanted(target.kind)) {
             let file = target.root.clone();
             let folder = file.parent().unwrap_or(&file).to_owned();
-            self.crates.push(Crate { package, target, root: self.modules.len(), macro_sources: Vec::new() });
+            self.crates.push(Crate {
+                package,
+                target,
+                root: self.modules.len(),
+                macro_sources: Vec::new(),
+                hides_macros: false,
+            });
             self.add_file(
                 "crate",
                 None,
@@ -97,22 +103,39 @@ impl Program {
             file: place.file.to_owned(),
             prefix: place.prefix.clone(),
             end: body.bytes().end.saturating_sub(1),
+            is_as_written: conditions.is_empty(),
             conditions,
             imports: Vec::new(),
+            doubtful_imports: Vec::new(),
+            traits: Vec::new(),
+            may_define_more: body.kind() == "ERROR" || nodes::items(body).any(certain::may_define_more),
         });
         parent.into_iter().for_each(|parent| self.modules[parent].children.push(module));
         for item in nodes::items(body) {
             let members = || item.child("body").into_iter().flat_map(nodes::items);
+            self.crates[krate].hides_macros |= certain::may_hide_macros(item);
             match item.kind() {
-                "mod_item" if place.depth < MAX_NESTING => self.add_child(module, item, place),
+                "mod_item" if place.depth < MAX_NESTING => {
+                    let child = self.modules.len();
+                    self.add_child(module, item, place);
+                    match self.modules.get_mut(child) {
+                        Some(child) => child.is_as_written &= certain::is_plain_module(item),
+                        None => self.modules[module].may_define_more = true,
+                    }
+                }
                 "use_declaration" | "extern_crate_declaration" => {
                     if attributes(item).any(|it| attribute_argument(it, "macro_use").is_some()) {
                         self.crates[krate].macro_sources.extend(nodes::name_of(item).map(str::to_owned));
                     }
-                    self.modules[module].imports.extend(nodes::uses(item));
+                    let (scope, uses) = (&mut self.modules[module], nodes::uses(item));
+                    if !certain::is_plain_import(item) {
+                        scope.doubtful_imports.extend(uses.iter().map(|it| it.path.clone()));
+                    }
+                    scope.imports.extend(uses);
                 }
                 "impl_item" | "trait_item" => {
                     let block = items::block(item);
+                    self.modules[module].traits.extend(nodes::name_of(item).map(str::to_owned));
                     members().for_each(|member| {
                         self.add_item(module, member, Some((item, &block)), items::kind(member))
                     });
@@ -180,6 +203,8 @@ impl Program {
             module,
             name: nodes::name_of(node).unwrap_or_default().to_owned(),
             line: node.span().line,
+            bytes: node.bytes(),
+            is_as_written: certain::is_as_written(node),
             conditions: items::conditions(attributes(node).chain(around)),
             block: block.map(|(_, block)| block.clone()),
             kind,
@@ -191,7 +216,11 @@ impl Program {
 
 fn source(text: &str, root: Node) -> Source {
     let lines: Vec<_> = text.lines().collect();
-    let mut source = Source { text: text.to_owned(), ..Source::default() };
+    let mut source = Source {
+        text: text.to_owned(),
+        conduct_targets: certain::conduct_targets(text),
+        ..Source::default()
+    };
     for node in root.subtree() {
         if node.kind() == "function_item" {
             for (comment, first) in nodes::comments(node)

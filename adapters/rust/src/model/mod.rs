@@ -1,5 +1,6 @@
 //! A package and the local packages that it depends on, as far as their source shows them without being compiled.
 
+mod certain;
 mod describe;
 mod effects;
 mod items;
@@ -13,6 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::PathBuf;
 
+pub use certain::{Certain, Namespace};
 pub use effects::Reached;
 pub use mentions::Mentions;
 pub use symbols::Entity;
@@ -48,6 +50,8 @@ pub struct Crate {
     pub root: usize,
     /// The crates whose macros it takes with `#[macro_use]`.
     macro_sources: Vec<String>,
+    /// Whether one of its macros may define others.
+    hides_macros: bool,
 }
 
 pub struct Module {
@@ -63,6 +67,13 @@ pub struct Module {
     /// Its `#[cfg]` attributes.
     pub conditions: String,
     imports: Vec<Use>,
+    /// The paths of the imports that have a `cfg`, or that may not start where they seem to.
+    doubtful_imports: Vec<Vec<String>>,
+    traits: Vec<String>,
+    /// Whether no attribute may change it or leave it out.
+    pub is_as_written: bool,
+    /// Whether a macro may define names in it.
+    may_define_more: bool,
 }
 
 #[derive(Default)]
@@ -74,6 +85,8 @@ pub struct Source {
     pub lint_levels: Vec<Range<usize>>,
     /// The name of `fn main`.
     pub mains: Vec<Range<usize>>,
+    /// What it implements `Drop` or `PartialEq` for, as written.
+    conduct_targets: Vec<String>,
 }
 
 pub struct Item {
@@ -81,6 +94,10 @@ pub struct Item {
     /// As written.
     pub name: String,
     pub line: u32,
+    /// Its place in its file, without its attributes.
+    pub bytes: Range<usize>,
+    /// Whether no attribute may change it or leave it out.
+    pub is_as_written: bool,
     pub conditions: String,
     /// The `impl` or trait that it is in.
     pub block: Option<Block>,

@@ -102,9 +102,9 @@ impl Plan {
         }
         plan.arguments =
             vec![format!("--{kind}={name}"), format!("--features={}", target.required_features.join(","))];
-        plan.arguments.extend(
-            ["--", "--cap-lints=allow"].into_iter().chain(is_test.then_some("--cfg=test")).map(String::from),
-        );
+        // The checks are asked for here too, since a package's own profile in cargo's configuration beats ours.
+        let flags = ["--", "--cap-lints=allow", "-Coverflow-checks=on", "-Cdebug-assertions=on"];
+        plan.arguments.extend(flags.into_iter().chain(is_test.then_some("--cfg=test")).map(String::from));
         plan
     }
 

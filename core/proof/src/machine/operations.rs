@@ -33,6 +33,15 @@ impl Machine<'_> {
             }
             (Min | Max, _) => self.reduce(operation, operands),
             (Spell, _) => self.spell(operands),
+            (Discard, []) => self.discard(),
+            (OfKind, [value, sample]) => {
+                self.cases(value, &mut |machine, atom| machine.of_kind(atom, sample))
+            }
+            (Present, [value]) => {
+                let present = value.0.iter().filter(|(_, atom)| *atom != Atom::Fixed(Value::None));
+                let present = present.map(|(condition, atom)| (*condition, atom.clone().into()));
+                Symbolic::join(present.collect(), &mut self.terms)
+            }
             (Range, _) => {
                 self.range(operands).unwrap_or_else(|| self.escape("a range that is not of plain integers"))
             }
@@ -67,6 +76,19 @@ impl Machine<'_> {
             Some(number) => work(machine, number),
             None => machine.escape(NOT_A_NUMBER),
         })
+    }
+
+    /// An integer passes for a float.
+    fn of_kind(&mut self, atom: &Atom, sample: &Symbolic) -> Symbolic {
+        match (atom, sample.only()) {
+            (&(Atom::Int(number) | Atom::Float(number)), Some(Atom::Float(_))) => {
+                Atom::Float(self.float(number)).into()
+            }
+            (Atom::Bool(_), Some(Atom::Bool(_)))
+            | (Atom::Int(_), Some(Atom::Int(_)))
+            | (Atom::Fixed(Value::Str(_)), Some(Atom::Fixed(Value::Str(_)))) => atom.clone().into(),
+            _ => self.escape("an argument of another type than its parameter"),
+        }
     }
 
     fn classify(&mut self, operation: Operation, atom: &Atom) -> Term {

@@ -7,7 +7,7 @@ mod front;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::{env, fs};
 
 use anyhow::Context;
@@ -94,9 +94,12 @@ impl Builds {
         })
     }
 
-    fn take_turn(&self) -> anyhow::Result<fs::File> {
+    /// The threads of one run queue among themselves, so that only another run is ever waited for aloud.
+    fn take_turn(&self) -> anyhow::Result<(fs::File, MutexGuard<'static, ()>)> {
+        static QUEUE: Mutex<()> = Mutex::new(());
+        let place = QUEUE.lock().unwrap_or_else(PoisonError::into_inner);
         fs::create_dir_all(&self.shared).with_context(|| format!("cannot make {}", self.shared.display()))?;
-        lock_folder(&self.shared)
+        Ok((lock_folder(&self.shared)?, place))
     }
 
     fn cargo(&self, manifest: &Path, arguments: &[String]) -> anyhow::Result<Built> {
