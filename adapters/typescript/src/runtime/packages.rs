@@ -1,4 +1,4 @@
-//! Lends the packages that are installed in a repository to an earlier copy of it.
+//! Lends the packages that are installed in a repository to a copy of it.
 
 use std::os::unix::fs::symlink;
 use std::path::Path;
@@ -7,9 +7,11 @@ use std::{fs, io};
 use crate::resolve::is_installed;
 
 const PACKAGES: &str = "node_modules";
+/// Where tools write among the packages. The copy makes its own.
+const CACHES: &[&str] = &[".cache", ".tmp", ".vite", ".vite-temp", ".vitest"];
 
 /// Gives each folder of `copy` the packages of its counterpart in `present`.
-pub(super) fn lend(present: &Path, copy: &Path) -> io::Result<()> {
+pub(crate) fn lend(present: &Path, copy: &Path) -> io::Result<()> {
     let loan = Loan { present, copy };
     let mut folders = vec![Path::new("").to_owned()];
     while let Some(folder) = folders.pop() {
@@ -46,7 +48,10 @@ impl Loan<'_> {
             let entry = entry?;
             let name = entry.file_name();
             let Ok(real) = entry.path().canonicalize() else { continue };
-            if name.as_encoded_bytes().starts_with(b"@") && real.is_dir() {
+            if CACHES.iter().any(|cache| name == *cache) {
+                continue;
+            }
+            if (name.as_encoded_bytes().starts_with(b"@") || name == ".bin") && real.is_dir() {
                 self.link_each(&folder.join(name))?;
             } else {
                 let own = real.strip_prefix(self.present).ok().filter(|inside| !is_installed(inside));

@@ -1,0 +1,159 @@
+//! Runs the tests that are asked for, a file at a time.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use claimant_workspace::process::Lost;
+use claimant_workspace::testing::{Change, Order, Ran, Survey, Tester};
+use indexmap::IndexMap;
+use oxc::allocator::Allocator;
+
+use super::host::{Failure, Launcher, Patience};
+use super::learned::Learned;
+use super::marked::Marked;
+use super::messages::{Manner, Unit};
+use super::survey::{Surveyor, ids};
+use crate::runtime::parse;
+
+/// How many times slower than in the survey a test file may load.
+const SLACK: u32 = 3;
+/// What a worker may spend on compiling and collecting garbage, whatever it runs.
+const HICCUP: Duration = Duration::from_millis(250);
+
+pub(super) struct NodeTester {
+    launcher: Launcher,
+    marked: Marked,
+    learned: Arc<Mutex<Learned>>,
+    has_surveyed: bool,
+}
+
+/// One test file's part of a run.
+struct Part<'a> {
+    unit: Unit,
+    asked: Vec<&'a str>,
+    /// Tests that run only because one of the same title does, or because they cannot be left out.
+    unasked: HashSet<String>,
+    manner: Manner,
+    patience: Patience,
+    is_fragile: bool,
+}
+
+impl NodeTester {
+    pub(super) fn new(launcher: Launcher, marked: Marked, learned: Arc<Mutex<Learned>>) -> Self {
+        Self { launcher, marked, learned, has_surveyed: false }
+    }
+
+    fn learned(&self) -> MutexGuard<'_, Learned> {
+        self.learned.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The files in the order of their first test. Within a file, tests keep their own order.
+    fn plan<'a>(&self, tests: &[&'a str], patience: Duration) -> Result<Vec<Part<'a>>, Lost> {
+        let learned = self.learned();
+        let mut by_unit: IndexMap<&Unit, Vec<&str>> = IndexMap::new();
+        for &id in tests {
+            let unit =
+                learned.units.get(id).ok_or_else(|| Lost::Faulty(format!("no survey has seen {id}")))?;
+            by_unit.entry(unit).or_default().push(id);
+        }
+        // Whichever file comes first pays for the packages that several import.
+        let slowest = learned.habits.values().map(|habits| habits.cold).max().unwrap_or_default();
+        let parts = by_unit.into_iter().map(|(unit, asked)| {
+            let habits = &learned.habits[unit];
+            let wanted: HashSet<_> = asked.iter().copied().collect();
+            let (kept, others): (Vec<_>, Vec<_>) =
+                habits.tests.iter().partition(|(id, _)| wanted.contains(&**id));
+            let kept: HashSet<_> = kept.into_iter().map(|(_, title)| title).collect();
+            let skip = others
+                .iter()
+                .map(|(_, title)| title)
+                .filter(|title| !kept.contains(title))
+                .cloned()
+                .collect();
+            Part {
+                unit: unit.clone(),
+                asked,
+                unasked: others.into_iter().map(|(id, _)| id.clone()).collect(),
+                manner: Manner { skip, ..Manner::default() },
+                patience: Patience {
+                    warm: patience + HICCUP + habits.overhead * SLACK,
+                    cold: patience + HICCUP + slowest * SLACK,
+                },
+                is_fragile: habits.is_fragile,
+            }
+        });
+        Ok(parts.collect())
+    }
+
+    fn run_parts(&mut self, parts: &[Part<'_>], is_hosted: bool) -> Result<Ran, Lost> {
+        let mut passed = 0;
+        for part in parts {
+            if part.is_fragile {
+                self.launcher.retire_worker();
+            }
+            let report = match self.launcher.run(&part.unit, &part.manner, part.patience) {
+                Ok((report, _)) => report,
+                Err(Failure::Running(Lost::Ended(_))) => return Ok(Ran::Failed(part.asked[0].to_owned())),
+                Err(Failure::Running(lost @ (Lost::Timeout | Lost::Memory))) => {
+                    return Ok(Ran::Stopped(lost));
+                }
+                Err(Failure::Starting(Lost::Ended(_))) if is_hosted => return Ok(Ran::Broken(self.output())),
+                Err(Failure::Starting(lost) | Failure::Running(lost)) => return Err(lost),
+            };
+            if part.is_fragile {
+                self.launcher.retire_worker();
+            }
+            for (id, test) in ids(&part.unit, &report.tests).into_iter().zip(&report.tests) {
+                if test.failure.is_some() {
+                    return Ok(Ran::Failed(id));
+                }
+                passed += usize::from(!part.unasked.contains(&id));
+            }
+            if let Some(problem) = report.problem {
+                return Ok(Ran::Broken(format!("{}: {problem}", part.unit.name())));
+            }
+        }
+        Ok(Ran::Passed(passed))
+    }
+}
+
+impl Tester for NodeTester {
+    fn survey(&mut self, order: Order, patience: Duration) -> Result<Survey, Lost> {
+        // The first survey has to see what the configuration and the global set-up run.
+        if !std::mem::replace(&mut self.has_surveyed, true) {
+            self.launcher.close();
+        }
+        let mut surveyor = Surveyor { launcher: &mut self.launcher, marked: &self.marked, order, patience };
+        let (survey, found) = surveyor.survey()?;
+        if found.is_hosted {
+            self.launcher.close();
+        }
+        self.learned().absorb(found);
+        Ok(survey)
+    }
+
+    fn run(&mut self, change: Option<&Change<'_>>, tests: &[&str], patience: Duration) -> Result<Ran, Lost> {
+        let (parts, is_hosted) = (self.plan(tests, patience)?, self.learned().is_hosted);
+        self.launcher.invalidate(change.map(|change| change.file));
+        let ran = self.run_parts(&parts, is_hosted);
+        self.launcher.invalidate(change.map(|change| change.file));
+        if is_hosted {
+            self.launcher.close();
+        }
+        match (ran?, change) {
+            (Ran::Broken(why), Some(change)) if !parses(change) => Ok(Ran::Invalid(why)),
+            (ran, _) => Ok(ran),
+        }
+    }
+
+    fn output(&mut self) -> String {
+        self.launcher.output()
+    }
+}
+
+fn parses(change: &Change<'_>) -> bool {
+    let allocator = Allocator::default();
+    parse(&allocator, change.file.as_ref(), change.source)
+        .is_none_or(|it| it.diagnostics.errors().next().is_none())
+}

@@ -1,0 +1,176 @@
+// Makes a vitest worker as good as new after a test file, or finds that it cannot. Installed packages stay loaded.
+"use strict";
+
+/** @import { Dynamic } from "./contract" */
+/** @import { Setup } from "./tester" */
+
+const { basename, sep } = require("node:path");
+const activity = require("./tester-activity.cjs");
+const { messageOf } = require("./tester-journal.cjs");
+const { builtInGlobals, builtInModules, changesSince, isBloated, snapshot } = require("./tester-residue.cjs");
+
+const { stringify } = JSON;
+/** The questions to vitest's server whose answers change only with a file. */
+const REPEATED = ["fetch", "resolve", "resolveId", "resolveSnapshotPath"];
+
+/** @returns {{ name: string | symbol, listener: Dynamic }[]} */
+function listeners() {
+  /** @type {NodeJS.EventEmitter} */
+  const emitter = process;
+  return emitter
+    .eventNames()
+    .flatMap((name) => emitter.rawListeners(name).map((listener) => ({ name, listener })));
+}
+
+class Slate {
+  /** @type {object[]} the errors that no test caught */
+  strays = [];
+  /** @type {Map<string, Dynamic>} */
+  #answers = new Map();
+  #usedDocument = false;
+  /** Whether a package has replaced something built in, as those do that keep a list of mocked requests. */
+  #intercepted = false;
+
+  /**
+   * @param {Setup} setup
+   * @param {Dynamic} state vitest's, for this worker
+   * @param {Dynamic} runner
+   * @param {Dynamic} vi
+   */
+  constructor(setup, state, runner, vi) {
+    this.setup = setup;
+    this.state = state;
+    this.vi = vi;
+    // Vitest 4 loads modules with Vite's module runner, and vitest 3 with vite-node.
+    this.loader = runner.moduleRunner ?? runner.__vitest_executor;
+    if (runner.moduleRunner) this.#watchPackages(this.loader.evaluator, "runExternalModule");
+    else this.#watchPackages(this.loader, "interopedImport");
+    if (state.environment.name !== "node") this.#watchDocument();
+    this.#interceptServer();
+    this.variables = process.env;
+    this.values = { ...process.env };
+    this.folder = process.cwd();
+    this.listeners = new Set(listeners().map(({ listener }) => listener));
+    this.baseline = snapshot([...builtInModules(), ...builtInGlobals()]);
+  }
+
+  #interceptServer() {
+    const { rpc } = this.state;
+    /** @type {Record<PropertyKey, Function>} */
+    const local = {
+      snapshotSaved: () => undefined,
+      onUnhandledError: (/** @type {Dynamic} */ error, /** @type {string} */ type) =>
+        this.strays.push({ name: `${error?.name}`, message: messageOf(error), stack: error?.stack, type }),
+    };
+    for (const name of REPEATED) {
+      local[name] = async (/** @type {unknown[]} */ ...args) => {
+        const question = stringify([name, args]);
+        if (!this.#answers.has(question)) this.#answers.set(question, await rpc[name](...args));
+        const answer = this.#answers.get(question);
+        return name === "fetch" ? { ...answer, invalidate: false } : answer;
+      };
+    }
+    this.state.rpc = new Proxy(rpc, { get: (_, name) => local[name] ?? rpc[name] });
+  }
+
+  /**
+   * A package is loaded once, so what it changes as it loads has to stay.
+   * @type {(owner: Dynamic, method: string) => void}
+   */
+  #watchPackages(owner, method) {
+    const load = owner[method].bind(owner);
+    const loaded = new Set();
+    owner[method] = async (/** @type {string} */ id) => {
+      if (loaded.has(id)) return load(id);
+      loaded.add(id);
+      const [before, values] = [snapshot(this.baseline.keys()), { ...process.env }];
+      const listening = new Set(listeners().map(({ listener }) => listener));
+      const exports = await load(id);
+      for (const { object, key, isNew } of changesSince(before)) {
+        this.baseline.get(object)?.set(key, Reflect.getOwnPropertyDescriptor(object, key));
+        this.#intercepted ||= !isNew;
+      }
+      for (const [name, value] of Object.entries(process.env))
+        if (values[name] !== value) this.values[name] = value;
+      for (const { listener } of listeners()) if (!listening.has(listener)) this.listeners.add(listener);
+      return exports;
+    };
+  }
+
+  /** A simulated browser has more state than can be put back. */
+  #watchDocument() {
+    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(globalThis))) {
+      const { get, set, configurable } = property;
+      if (!get || !configurable || !/^[a-z]/.test(name) || name === "process" || name === "performance")
+        continue;
+      Object.defineProperty(globalThis, name, {
+        get: () => ((this.#usedDocument = true), get.call(globalThis)),
+        set: set && ((value) => ((this.#usedDocument = true), set.call(globalThis, value))),
+      });
+    }
+  }
+
+  /** @param {string[]} files that have changed */
+  forget(files) {
+    const names = files.map((file) => basename(file));
+    for (const [question, answer] of this.#answers) {
+      const subject = `${question} ${answer?.file}`;
+      if (question.startsWith('["fetch"') && names.some((name) => subject.includes(name)))
+        this.#answers.delete(question);
+    }
+  }
+
+  #unloadModules() {
+    const { evaluatedModules, moduleCache } = this.state;
+    this.loader.mocker.reset();
+    // A mock that was declared and never imported would be applied to the next file.
+    this.loader.mocker.constructor.pendingIds.length = 0;
+    if (evaluatedModules) evaluatedModules.clear();
+    else moduleCache.clear();
+    for (const path of Object.keys(require.cache)) {
+      const isOwn =
+        path.startsWith(this.setup.repository + sep) && !path.includes(`${sep}node_modules${sep}`);
+      if (isOwn) delete require.cache[path];
+    }
+  }
+
+  #restoreProcess() {
+    process.env = this.variables;
+    for (const name of Object.keys(process.env)) if (!(name in this.values)) delete process.env[name];
+    for (const [name, value] of Object.entries(this.values))
+      if (process.env[name] !== value) process.env[name] = value;
+    for (const { name, listener } of listeners()) {
+      if (!this.listeners.has(listener)) process.off(name, listener);
+    }
+    if (process.cwd() !== this.folder) process.chdir(this.folder);
+    process.exitCode = undefined;
+  }
+
+  /**
+   * @param {boolean} failed whether a test may have stopped short of cleaning up
+   * @returns {boolean} whether the worker is fit for another file
+   */
+  wipe(failed) {
+    const { vi } = this;
+    try {
+      vi.useRealTimers();
+      vi.resetConfig();
+      vi.restoreAllMocks();
+      vi.unstubAllGlobals();
+      vi.unstubAllEnvs();
+      const isQuiet = activity.end();
+      this.#unloadModules();
+      this.#restoreProcess();
+      const isRestored = changesSince(this.baseline).every(
+        ({ object, key, isNew }) => isNew && object === globalThis && Reflect.deleteProperty(object, key),
+      );
+      const isDoubtful = this.#usedDocument || (failed && this.#intercepted);
+      return isQuiet && isRestored && !isDoubtful && !isBloated(this.setup.memory_limit);
+    } catch {
+      // The tests have broken something that this relies on.
+      return false;
+    }
+  }
+}
+
+module.exports = { Slate };
