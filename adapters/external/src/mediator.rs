@@ -172,6 +172,8 @@ pub fn fit(request: &Request, reply: Reply) -> Result<Reply, Lost> {
         }
         (Request::Hello(_), Reply::Hello(_))
         | (Request::Index { .. }, Reply::Index(_))
+        | (Request::Findings { .. }, Reply::Findings(_))
+        | (Request::Mutants { .. }, Reply::Mutants(_))
         | (Request::Describe(_), Reply::Description(_) | Reply::Missing(_))
         | (Request::Exports(_), Reply::Exports(_) | Reply::Missing(_))
         | (Request::Draw { .. } | Request::Find { .. }, Reply::Drawn(_))

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use claimant_evidence::check;
 use claimant_gates::catalogue::Catalogue;
-use claimant_gates::check::{Extent, Request, check};
+use claimant_gates::check::{Extent, Request};
 use claimant_workspace::conclusion::Conclusion;
 
 use super::Context;
@@ -64,7 +65,7 @@ impl Args {
             extent,
             quote: *format == Format::Text,
         };
-        let found = check(workspace, adapters, &request, &Default::default())?;
+        let found = check(workspace, adapters, &request)?;
         report::with_findings(
             context,
             || report::check::text(&found),

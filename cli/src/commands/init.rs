@@ -1,7 +1,8 @@
 //! `claimant init`.
 
 use claimant_claims::init::init;
-use claimant_gates::setup::{Hook, install_hooks, write_constitution};
+use claimant_gates::setup::{install_hooks, write_constitution};
+use claimant_spec::Spec;
 use claimant_workspace::conclusion::Conclusion;
 
 use super::Context;
@@ -27,7 +28,8 @@ impl Args {
         let Context { workspace, adapters, format, .. } = context;
         let initialised = init(workspace, adapters)?;
         let constitution = self.constitution.then(|| write_constitution(workspace, adapters)).transpose()?;
-        let hooks = if self.hook { install_hooks(workspace, &[Hook::PRE_COMMIT])? } else { Vec::new() };
+        let install = || install_hooks(workspace, Spec::exists(workspace));
+        let hooks = self.hook.then(install).transpose()?.unwrap_or_default();
         let outcome = Outcome { initialised, hooks, constitution };
         report::print(*format, || report::init::render(&outcome), || &outcome)?;
         Ok(Conclusion::Passed)

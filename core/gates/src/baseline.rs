@@ -73,8 +73,7 @@ impl Baseline {
         Ok(Self(entries))
     }
 
-    pub(crate) fn write(mut self, home: &Path) -> anyhow::Result<()> {
-        self.0.sort();
+    pub(crate) fn write(&self, home: &Path) -> anyhow::Result<()> {
         let mut text = serde_json::to_string(&Header { version: VERSION })? + "\n";
         for entry in &self.0 {
             text += &(serde_json::to_string(entry)? + "\n");
@@ -87,5 +86,13 @@ impl Baseline {
         let (mut below, others): (Vec<_>, _) = self.0.into_iter().partition(|it| it.file.starts_with(lead));
         below.iter_mut().for_each(|entry| entry.file.replace_range(..lead.len(), ""));
         (below, others)
+    }
+
+    /// Undoes [`Self::split`].
+    pub(crate) fn joined(lead: &str, mut below: Vec<Entry>, others: Vec<Entry>) -> Self {
+        below.iter_mut().for_each(|entry| entry.file.insert_str(0, lead));
+        below.extend(others);
+        below.sort();
+        Self(below)
     }
 }

@@ -9,16 +9,16 @@ use claimant_workspace::problem::Problem;
 use claimant_workspace::project::Workspace;
 
 use crate::baseline::{Baseline, Entry};
-use crate::catalogue::{BAD_WAIVER, Catalogue, SYNTAX_ERROR};
+use crate::catalogue::{BAD_WAIVER, Catalogue};
 use crate::earlier::{Compared, compare};
+use crate::look::{Look, Run};
 use crate::report::{GateFinding, Report, Rewritten};
 use crate::requirements;
 use crate::rules::{Alarm, Evidence, Mode};
 use crate::scope::Scope;
 use crate::state::State;
 use crate::stored::Stored;
-use crate::survey::{Role, Survey, Surveyor};
-use crate::waiving::Waiving;
+use crate::survey::{Role, Surveyor};
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -52,12 +52,12 @@ pub struct Beyond {
     pub other_rules: Vec<&'static str>,
 }
 
-/// Runs no user code.
+/// Runs no user code. `gather` is told which gates run.
 pub fn check(
     workspace: &Workspace,
     adapters: &Adapters,
     request: &Request,
-    beyond: &Beyond,
+    gather: impl FnOnce(&[String]) -> anyhow::Result<Beyond>,
 ) -> anyhow::Result<Report> {
     // Its gates would be taken for unknown ones, and its files for gone.
     let all_work =
@@ -67,6 +67,7 @@ pub fn check(
         Sides::open(workspace, adapters, &request.extent)?;
     let catalogue = Catalogue::of(adapters);
     let scope = Scope::new(workspace, &config, &catalogue, &request.gates, &request.paths)?;
+    let beyond = &gather(&scope.gates)?;
     let mut run =
         Run { scope: &scope, catalogue: &catalogue, beyond, surveyor: Surveyor::new(workspace, adapters)? };
     let before = base.as_ref().map(|base| run.look(base, Role::Base)).transpose()?;
@@ -89,20 +90,9 @@ pub fn check(
     let was_looked_for =
         |it: &Entry| scope.mode(&it.gate, &it.file) != Mode::Off && !now.unparsed.contains(&it.file);
     let (stale, unjudged): (Vec<_>, Vec<_>) = unmatched.into_iter().partition(was_looked_for);
-
     if request.extent == Extent::IntoBaseline {
-        let held_before = is_baselined.iter().filter(|it| **it).count();
-        for (alarm, is_baselined) in now.alarms.iter().zip(&mut is_baselined) {
-            *is_baselined |= alarm.gate != BAD_WAIVER && scope.mode(&alarm.gate, &alarm.file) != Mode::Off;
-        }
-        let held: Vec<Entry> =
-            now.alarms.iter().zip(&is_baselined).filter(|it| *it.1).map(|it| it.0.into()).collect();
-        let added = held.len() - held_before;
-        let here = held
-            .into_iter()
-            .chain(unjudged)
-            .map(|it| Entry { file: format!("{baseline_lead}{}", it.file), ..it });
-        let rewritten = Baseline(here.chain(elsewhere).collect());
+        let (held, added) = accept(&now.alarms, &scope, &mut is_baselined);
+        let rewritten = Baseline::joined(&baseline_lead, [held, unjudged].concat(), elsewhere);
         report.baseline = Some(Rewritten { entries: rewritten.0.len(), added, removed: stale.len() });
         rewritten.write(&Baseline::home(workspace))?;
     } else {
@@ -147,63 +137,6 @@ impl<'a> Sides<'a> {
     }
 }
 
-struct Run<'a> {
-    scope: &'a Scope,
-    catalogue: &'a Catalogue<'a>,
-    beyond: &'a Beyond,
-    surveyor: Surveyor<'a>,
-}
-
-/// One state's alarms once its waivers have had their say.
-struct Look {
-    /// By file and line.
-    alarms: Vec<Alarm>,
-    waived: Vec<Alarm>,
-    unparsed: HashSet<String>,
-    /// The files that define requirements.
-    documents: Vec<String>,
-    /// What is left of it.
-    survey: Survey,
-}
-
-impl Run<'_> {
-    fn look(&mut self, state: &State<'_>, role: Role) -> anyhow::Result<Look> {
-        let evidence = self.evidence_for(state)?;
-        let mut survey = self.surveyor.survey(state, &evidence, role)?;
-        let runs = |gate: &str, file: &str| self.scope.mode(gate, file) != Mode::Off;
-        let waiving =
-            Waiving { catalogue: self.catalogue, other_rules: &self.beyond.other_rules, runs: &runs };
-        let (mut alarms, waived) = waiving.apply(std::mem::take(&mut survey.alarms), &survey.waivers);
-        // What a gate makes of a broken tree is not to be trusted.
-        let unparsed: HashSet<_> =
-            alarms.iter().filter(|it| it.gate == SYNTAX_ERROR).map(|it| it.file.clone()).collect();
-        alarms.retain(|alarm| alarm.gate == SYNTAX_ERROR || !unparsed.contains(&alarm.file));
-        alarms.sort_by(|one, other| order(one).cmp(&order(other)));
-        let documents = evidence.requirements.into_iter().map(|requirement| requirement.file).collect();
-        Ok(Look { alarms, waived, unparsed, documents, survey })
-    }
-
-    /// Evidence about lines holds only for the files that are as the working tree has them.
-    fn evidence_for(&self, state: &State<'_>) -> anyhow::Result<Evidence> {
-        let mut evidence = self.beyond.evidence.clone();
-        if !evidence.boundaries.is_empty() || !evidence.claims.is_empty() {
-            let unlike: HashSet<_> = state.unlike_working_tree()?.into_iter().collect();
-            evidence.boundaries.retain(|(file, ..)| !unlike.contains(file));
-            evidence.claims.retain(|claim| !unlike.contains(&claim.file));
-        }
-        if self.scope.runs(requirements::GATE) {
-            self.scope.policy.requirements.add_to(&mut evidence.requirements, state, &self.scope.lead)?;
-        } else {
-            evidence.requirements.clear();
-        }
-        Ok(evidence)
-    }
-}
-
-fn order(alarm: &Alarm) -> (&str, u32, &str, &str) {
-    (&alarm.file, alarm.line, &alarm.gate, &alarm.subject)
-}
-
 impl Look {
     /// The report without its findings. To have nothing to check is an error, unless only a change is looked at.
     fn opening(&self, scope: &Scope, request: &Request) -> Result<Report, Problem> {
@@ -243,6 +176,18 @@ impl Look {
 
 fn paths_of<'s>(state: &'s State<'_>) -> HashSet<&'s str> {
     state.files.iter().map(|file| file.path.as_str()).collect()
+}
+
+/// Marks all that the run would report as baselined. Returns the entries of all that is, and how many are new.
+fn accept(alarms: &[Alarm], scope: &Scope, is_baselined: &mut [bool]) -> (Vec<Entry>, usize) {
+    let (mut held, mut added) = (Vec::new(), 0);
+    for (alarm, is_baselined) in alarms.iter().zip(is_baselined) {
+        if !*is_baselined && alarm.gate != BAD_WAIVER && scope.mode(&alarm.gate, &alarm.file) != Mode::Off {
+            (*is_baselined, added) = (true, added + 1);
+        }
+        held.extend(is_baselined.then(|| alarm.into()));
+    }
+    (held, added)
 }
 
 /// Makes findings of the alarms that are new, and counts the others.

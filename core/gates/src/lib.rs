@@ -5,6 +5,7 @@ pub mod baseline;
 pub mod catalogue;
 pub mod check;
 mod earlier;
+mod look;
 pub mod policy;
 pub mod report;
 pub mod requirements;

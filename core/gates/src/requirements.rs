@@ -8,7 +8,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use crate::policy::Pattern;
-use crate::rules::Requirement;
+use crate::rules::{Evidence, Requirement};
 use crate::state::State;
 
 pub const GATE: &str = "trace-requirements";
@@ -52,33 +52,39 @@ impl RequirementSource {
         file.strip_suffix(".md").is_some_and(|path| path.split('/').any(is_telling))
     }
 
-    /// Adds each id where it first appears, and drops the requirements that this state's files do not hold. `lead` is
-    /// the workspace's root as seen from the configuration's folder.
+    /// Adds each id where it first appears, and drops the requirements that this state's files do not hold. One whose
+    /// name has an id goes by that. `lead` is the workspace's root as seen from the configuration's folder.
     pub(crate) fn add_to(
         &self,
-        found: &mut Vec<Requirement>,
+        evidence: &mut Evidence,
         state: &State<'_>,
         lead: &str,
     ) -> anyhow::Result<()> {
-        let given = std::mem::take(found);
+        let regex = Regex::new(&self.pattern)?;
+        let ids_in = |text: &str| -> Vec<String> {
+            let found = regex.captures_iter(text).filter_map(|groups| groups.name("id").or(groups.get(0)));
+            found.map(|id| id.as_str().to_owned()).collect()
+        };
+        let traced_ids: Vec<_> = evidence.traced.iter().flat_map(|name| ids_in(name)).collect();
+        evidence.traced.extend(traced_ids);
+
+        let given = std::mem::take(&mut evidence.requirements);
         let is_source =
             |path: &str| self.holds(&format!("{lead}{path}")) && state.authorship.by_path(path).is_none();
         let named: BTreeSet<_> = given.iter().map(|requirement| requirement.file.as_str()).collect();
         let paths = state.files.iter().map(|file| file.path.as_str());
         let files: Vec<_> = paths.filter(|path| is_source(path) || named.contains(path)).collect();
-        let (regex, mut seen) = (Regex::new(&self.pattern)?, BTreeSet::new());
+        let mut seen = BTreeSet::new();
         for (file, text) in files.iter().zip(state.texts(&files)?) {
             let text =
                 text.map_err(|why| Problem::new(format!("cannot read the requirements in {file}: {why}")))?;
             let held = given.iter().filter(|it| it.file == *file && text.contains(&it.id));
-            found.extend(held.filter(|it| seen.insert(it.id.clone())).cloned());
-            if !is_source(file) {
-                continue;
-            }
-            for (text, line) in text.lines().zip(1..) {
-                let ids = regex.captures_iter(text).filter_map(|groups| groups.name("id").or(groups.get(0)));
-                let ids = ids.map(|id| id.as_str().to_owned()).filter(|id| seen.insert(id.clone()));
-                found.extend(ids.map(|id| Requirement { id, file: (*file).to_owned(), line }));
+            let held =
+                held.map(|it| (ids_in(&it.id).into_iter().next().unwrap_or_else(|| it.id.clone()), it.line));
+            let lines = is_source(file).then(|| text.lines().zip(1..)).into_iter().flatten();
+            let written = lines.flat_map(|(text, line)| ids_in(text).into_iter().map(move |id| (id, line)));
+            for (id, line) in held.chain(written).filter(|(id, _)| seen.insert(id.clone())) {
+                evidence.requirements.push(Requirement { id, file: (*file).to_owned(), line });
             }
         }
         Ok(())

@@ -10,20 +10,11 @@ use claimant_workspace::project::Workspace;
 use super::{Outcome, SetUp};
 use crate::stored::git_of;
 
-#[derive(Clone, Copy)]
-pub struct Hook {
-    /// As git calls it.
-    pub name: &'static str,
-    /// What claimant is run with, as the shell reads it.
-    pub arguments: &'static str,
-}
+/// Each by git's name for it, with what claimant is run with.
+const FOR_GATES: (&str, &str) = ("pre-commit", "check --staged");
+const FOR_SPEC: (&str, &str) = ("pre-push", "spec touched --format text");
 
-impl Hook {
-    pub const PRE_COMMIT: Self = Self { name: "pre-commit", arguments: "check --staged" };
-    pub const PRE_PUSH: Self = Self { name: "pre-push", arguments: "spec touched" };
-}
-
-pub fn install_hooks(workspace: &Workspace, hooks: &[Hook]) -> anyhow::Result<Vec<SetUp>> {
+pub fn install_hooks(workspace: &Workspace, has_spec: bool) -> anyhow::Result<Vec<SetUp>> {
     let git = git_of(workspace, "`--hook`")?;
     let top = workspace.repository();
     let folder = top.join(git.run(&["rev-parse", "--git-path", "hooks"])?.trim_end_matches('\n'));
@@ -34,12 +25,12 @@ pub fn install_hooks(workspace: &Workspace, hooks: &[Hook]) -> anyhow::Result<Ve
         Some(below) => format!("-C {} ", shlex::try_quote(below)?),
         None => String::new(),
     };
-    let install = |hook: &Hook| {
-        let path = folder.join(hook.name);
-        let outcome = install(&path, &format!("{start}{}", hook.arguments), is_shared)?;
+    let install = |(name, arguments): (&str, &str)| {
+        let path = folder.join(name);
+        let outcome = install(&path, &format!("{start}{arguments}"), is_shared)?;
         Ok(SetUp { file: path.strip_prefix(&workspace.root).unwrap_or(&path).display().to_string(), outcome })
     };
-    hooks.iter().map(install).collect()
+    [FOR_GATES].into_iter().chain(has_spec.then_some(FOR_SPEC)).map(install).collect()
 }
 
 fn install(path: &Path, arguments: &str, is_shared: bool) -> anyhow::Result<Outcome> {

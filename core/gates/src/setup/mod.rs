@@ -6,7 +6,7 @@ mod hooks;
 use serde::Serialize;
 
 pub use self::constitution::write_constitution;
-pub use self::hooks::{Hook, install_hooks};
+pub use self::hooks::install_hooks;
 
 #[derive(Debug, Serialize)]
 pub struct SetUp {
