@@ -14,6 +14,7 @@ const PLAIN: &str = r#"
     use crate::units::{Cents, LIMIT};
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub enum Tier { Free, Paid }
+    impl Tier { fn age(self) -> u64 { std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() } }
     #[derive(Debug)]
     pub enum Fault { Empty, TooLarge(u64) }
     impl std::fmt::Display for Fault {
@@ -162,6 +163,9 @@ fn proofs_follow_the_compiler() {
     }
     claim("plain.root::large".into(), "f(n) >= 0", LARGE);
     claim("plain.root::small".into(), "f(n) >= 0", SMALL);
+    claim("plain.tier::method".into(), "f(n).age() > 0", SMALL);
+    claim("plain.fee::method".into(), "f(tier, n) < tier.age()", SMALL);
+    claim("plain.fee::small".into(), "f(tier, n) <= n", SMALL);
     claim("plain.rare::always".into(), "f(a, b)", "");
     claim("plain.rare_beside::always".into(), "f(a, b)", "");
     claim("units.same::capped".into(), "min(f(n), LIMIT) <= 1000", "");
@@ -222,6 +226,9 @@ fn unexpected(verified: &Verified) -> Vec<String> {
     expected.extend([
         ("plain.root::large".into(), "unproven", "the method `sqrt` is not lifted"),
         ("plain.root::small".into(), "route", "derive:exhaustive"),
+        ("plain.tier::method".into(), "verdict", "holds"),
+        ("plain.fee::method".into(), "verdict", "holds"),
+        ("plain.fee::small".into(), "route", "derive:exhaustive"),
         ("plain.rare::always".into(), "verdict", "falsified"),
         ("plain.rare_beside::always".into(), "verdict", "falsified"),
     ]);

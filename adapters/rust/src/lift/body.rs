@@ -1,7 +1,7 @@
 //! Reads a function's code, and gives each expression a type and a counterpart in the intermediate form.
 //!
-//! What is understood is pure. Anything else could be impure, or could change the type of a literal elsewhere, so it
-//! casts doubt on the whole function, and the rest is read only for its branches.
+//! What is understood is pure. Anything else could be impure, or could change the type of a literal elsewhere, so
+//! it casts doubt on the whole function, and the rest is read only for its branches.
 
 use claimant_contract::{Code, Operation, Relation};
 use claimant_syntax::Node;

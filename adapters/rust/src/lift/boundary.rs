@@ -9,6 +9,8 @@ use super::patterns::{inside, succeeded};
 use super::types::{Former, Ty};
 use crate::model::{Kind, Program};
 
+/// What starts the name of an enum's first member, which goes on to give the enum's position.
+pub const MEMBER: &str = "member ";
 const RESULT: &str = "result";
 
 /// The value as a parameter of the type has it. None if the type cannot be passed.
@@ -48,7 +50,7 @@ pub fn admitted(program: &Program, value: &Code, ty: &Ty) -> Option<Code> {
 
 /// What a statement gets from the call.
 pub fn delivered(program: &Program, call: Code, ty: &Ty) -> Code {
-    let Ty::Built(Former::Result, parts) = ty else { return shown(call, ty) };
+    let Ty::Built(Former::Result, parts) = ty else { return shown(program, call, ty) };
     let (result, error) = (Code::Local(RESULT.into()), member(&Code::Local(RESULT.into()), 0));
     let mut raised = raise("Err");
     if let Ty::Enum(item) = parts[1] {
@@ -63,16 +65,23 @@ pub fn delivered(program: &Program, call: Code, ty: &Ty) -> Code {
             raised = Code::branch(is_it, raise(&format!("Err {class} {name}")), raised);
         }
     }
-    let value = shown(inside(&result, Former::Result, &parts[0]), &parts[0]);
+    let value = shown(program, inside(&result, Former::Result, &parts[0]), &parts[0]);
     after(Code::assign(RESULT, call), Code::branch(succeeded(&result, Former::Result), value, raised))
 }
 
-/// An array of bytes equals more than a list does.
-fn shown(value: Code, ty: &Ty) -> Code {
-    fn has_array(ty: &Ty) -> bool {
-        matches!(ty, Ty::Built(former, parts) if *former == Former::Array || parts.iter().any(has_array))
+fn shown(program: &Program, value: Code, ty: &Ty) -> Code {
+    match ty {
+        // An array of bytes equals more than a list does.
+        Ty::Built(Former::Array, item) => {
+            after(shown(program, value, &item[0]), Code::unsupported("an array as a result"))
+        }
+        Ty::Built(_, parts) => parts.iter().fold(value, |value, part| shown(program, value, part)),
+        // Naming a member tells the prover that a statement could call the enum's methods.
+        Ty::Enum(item) if variants(program, *item).next().is_some() => {
+            after(Code::Global(vec![format!("{MEMBER}{item}")]), value)
+        }
+        _ => value,
     }
-    if has_array(ty) { after(value, Code::unsupported("an array as a result")) } else { value }
 }
 
 fn variants(program: &Program, item: usize) -> impl Iterator<Item = (usize, &str)> {

@@ -80,7 +80,7 @@ impl Body<'_> {
         Ok(Code::branch(holds, none(), after(self.message(message)?, panic())))
     }
 
-    /// Evaluates what a format string is given. Writing that out must run no code of the user's, and must not panic.
+    /// Evaluates what a format string is given. Writing that out must not panic or run the user's code.
     pub fn message(&mut self, arguments: &[Node]) -> Read<Code> {
         let Some((template, values)) = arguments.split_first() else { return Ok(Code::nothing()) };
         let has_escapes = template.text().contains("\\x") || template.text().contains("\\u");

@@ -1,7 +1,8 @@
 //! Lifts functions and constants into the intermediate form that proofs read.
 //!
-//! Each becomes two routines: its own code, which other Rust code calls, and what the runner puts around that when a
-//! statement calls it. Nothing can rebind a name once the crate is built, so the source alone says what each one is.
+//! Each becomes two routines: its own code, which other Rust code calls, and what the runner puts around that when
+//! a statement calls it. Nothing can rebind a name once the crate is built, so the source alone says what each one
+//! is.
 
 mod body;
 mod boundary;
@@ -61,27 +62,35 @@ fn type_of_constant(program: &Program, item: usize) -> Option<Ty> {
 pub fn inspect(program: &Program, reference: &Reference) -> Inspected {
     let referent = match reference {
         Reference::Symbol(symbol) => referent(program, symbol),
-        Reference::Use { path, .. } => path.first().and_then(|path| match path.strip_prefix(RAISE) {
-            Some(types) => Some(Referent::Builtin {
-                name: path.clone(),
-                types: types.split(' ').map(Into::into).collect(),
-            }),
-            None => path
-                .rsplit_once('#')
-                .map(|(file, name)| Referent::Function { file: file.into(), name: name.into() }),
-        }),
+        Reference::Use { path, .. } => path.first().and_then(|path| used(program, path)),
     };
     let referent =
         referent.unwrap_or_else(|| Referent::Other("is not a plain function, constant or variant".into()));
     Inspected { referent, holders: Vec::new(), unread: 0 }
 }
 
+/// What lifted code means by a path.
+fn used(program: &Program, path: &str) -> Option<Referent> {
+    if let Some(types) = path.strip_prefix(RAISE) {
+        return Some(Referent::Builtin {
+            name: path.into(),
+            types: types.split(' ').map(Into::into).collect(),
+        });
+    }
+    if let Some(data) = path.strip_prefix(boundary::MEMBER) {
+        return member(program, data.parse().ok()?, 0);
+    }
+    path.rsplit_once('#').map(|(file, name)| Referent::Function { file: file.into(), name: name.into() })
+}
+
+fn member(program: &Program, data: usize, at: usize) -> Option<Referent> {
+    Ty::of_enum(program, data)?;
+    Some(Referent::Data { value: program.member(data, at)?, mutable: false, builtin: true })
+}
+
 fn referent(program: &Program, symbol: &Symbol) -> Option<Referent> {
     match program.find(symbol)? {
-        Entity::Variant(data, at) => {
-            Ty::of_enum(program, data)?;
-            Some(Referent::Data { value: program.member(data, at)?, mutable: false, builtin: true })
-        }
+        Entity::Variant(data, at) => member(program, data, at),
         entity @ Entity::Item(item) => {
             matches!(program.items[item].kind, Kind::Function(_) | Kind::Constant(_))
                 .then(|| Referent::Function { file: file_of(program, item), name: program.path_of(entity) })
@@ -180,7 +189,7 @@ fn doubted(why: &str) -> Global {
 fn global(body: Code, parameters: usize, doubt: Option<String>) -> Global {
     let (mut paths, mut pending) = (BTreeSet::new(), vec![&body]);
     while let Some(code) = pending.pop() {
-        if let Code::Call { callee: path, .. } | Code::Raise(path, _) = code {
+        if let Code::Call { callee: path, .. } | Code::Raise(path, _) | Code::Global(path) = code {
             paths.insert(path.clone());
         }
         pending.extend(code::parts(code));

@@ -37,7 +37,7 @@ impl Body<'_> {
                     let head = part(arm, "pattern")?;
                     let mut taken = body.pattern(head.children().next().unwrap_or(head), &value, &ty)?;
                     if let Some(guard) = head.child("condition") {
-                        // A guard is run again for each alternative that matches, and sees the value as it then is.
+                        // A guard is run again for each alternative that matches.
                         if assigns(guard) {
                             return Err("a guard that assigns".to_owned());
                         }
@@ -48,7 +48,7 @@ impl Body<'_> {
             }
             Ok(())
         })?;
-        // The compiler has checked that some arm is taken. The last one's pattern is run for the names that it binds.
+        // Some arm is always taken, so the last one's pattern is run only for the names that it binds.
         let (last, otherwise) = arms.pop().ok_or_else(|| named(node))?;
         let chain = arms
             .into_iter()

@@ -1,5 +1,5 @@
-//! What a path is sure to mean. Proofs rest on this, so it gives no answer wherever a macro, a `cfg` or a glob could
-//! give the compiler another one.
+//! What a path is sure to mean. Proofs rest on this, so it gives no answer wherever a macro, a `cfg` or a glob
+//! could give the compiler another one.
 
 use claimant_syntax::Node;
 
@@ -14,8 +14,8 @@ const INERT: &str = "allow cold deny deprecated derive doc expect forbid inline 
 /// Attributes that add no item.
 const BARREN: &str = "cfg ignore macro_export macro_use path should_panic test";
 /// What every module has in scope, unless it shadows it.
-const PRELUDE: &str = "bool str f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize Option Some None Result Ok Err \
-    String char f32 Box Vec drop size_of size_of_val align_of align_of_val";
+const PRELUDE: &str = "bool str f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize Option Some None \
+    Result Ok Err String char f32 Box Vec drop size_of size_of_val align_of align_of_val";
 
 #[derive(Clone, PartialEq)]
 pub enum Certain {

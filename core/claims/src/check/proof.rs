@@ -143,6 +143,7 @@ impl<'a> Prover<'a> {
         let objection = self.agreement.objection.as_ref()?;
         match (whole, self.one_order) {
             (false, _) => Some(objection.clone()),
+            _ if self.world.has_unread_methods() => Some(objection.clone()),
             (true, true) => {
                 Some("the members of a set, dict or record were tried in one order only".to_owned())
             }

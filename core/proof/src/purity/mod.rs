@@ -228,6 +228,13 @@ impl<'a> World<'a> {
         }))
     }
 
+    /// Whether it holds an enum's member whose methods were not looked at. Only a statement that lifts is sure not
+    /// to run those.
+    pub fn has_unread_methods(&self) -> bool {
+        let mut referents = self.names.values().map(|name| &name.referent);
+        referents.any(|it| matches!(it, Referent::Data { value: Value::Object(_), builtin: true, .. }))
+    }
+
     pub(crate) fn meaning(&self, reference: &Reference) -> Option<Meaning<'_>> {
         let routine = |file: &str, name: &str| {
             let (file, lifted) = self.files.get_key_value(file)?;
