@@ -26,20 +26,22 @@ install_node() {
   cp "$1/package-lock.json" "$1/node_modules/.installed"
 }
 
-# The worked example of an adapter is for Ruby.
-install_ruby() {
-  command -v ruby >/dev/null && return
+# Installs PROGRAM from Debian's PACKAGE, unless it is there. The tests need VERSION or later.
+install_program() {
+  command -v "$1" >/dev/null && return
   if [[ $EUID == 0 ]] && command -v apt-get >/dev/null; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends ruby
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$2"
   else
-    echo "ruby is not installed. The tests need Ruby 3.1 or later: sudo apt-get install ruby, or brew install ruby." >&2
+    echo "$1 is not installed. The tests need $3 or later: sudo apt-get install $2, or brew install $2." >&2
     exit 2
   fi
 }
 
 install_tools() {
-  install_ruby
+  # The worked example of an adapter is for Ruby, and the editor examples are for Neovim.
+  install_program ruby ruby 3.1
+  install_program nvim neovim 0.7
   install_python tools
   install_node tools
 }

@@ -10,6 +10,11 @@ const SKIPS: [&str; 5] =
 const SKIPS_IF: [&str; 2] = ["pytest.mark.skipif", "unittest.skipIf"];
 const FAILS: [&str; 2] = ["pytest.mark.xfail", "unittest.expectedFailure"];
 
+pub fn is_test_name(file: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    name.starts_with("test") || name.ends_with("_test.py") || name.ends_with("_tests.py")
+}
+
 pub fn test_cases<'t>(_file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
     let module = tree.root();
     let imports = &Imports::of(module);

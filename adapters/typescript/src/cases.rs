@@ -21,6 +21,18 @@ const MODIFIERS: [&str; 11] = [
 ];
 const HOOKS: [&str; 4] = ["beforeEach", "afterEach", "beforeAll", "afterAll"];
 
+/// `a.test.ts`, `a.e2e-spec.ts`, `a_test.js`, `test-a.js`, or anything in `__tests__` or right in `test`.
+pub fn is_test_name(file: &str) -> bool {
+    let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let last_word = stem.rsplit_once(['.', '-', '_']).map(|(_, word)| word);
+    matches!(last_word, Some("test" | "spec"))
+        || stem == "test"
+        || stem.starts_with("test-")
+        || folder.rsplit('/').next() == Some("test")
+        || folder.split('/').any(|part| part == "__tests__")
+}
+
 pub fn test_cases<'t>(_file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
     let imports = Imports::of(tree.root());
     let (mut cases, mut focused) = (Vec::<TestCase>::new(), Vec::new());

@@ -22,4 +22,11 @@ pub struct TestCase<'a> {
     pub caveat: Option<&'static str>,
 }
 
+impl TestCase<'_> {
+    /// The line where it starts, below any decorators or attributes.
+    pub fn own_line(&self) -> u32 {
+        self.node.child("definition").unwrap_or(self.node).span().line
+    }
+}
+
 pub const EXPECTED_TO_FAIL: &str = "it is expected to fail";

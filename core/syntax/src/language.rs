@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use claimant_contract::{Builtin, Description, FileIndex, LiftedFile, Mutation, OwnGate, Reported, Symbol, UNDECODABLE};
+use claimant_contract::{
+    Builtin, Description, FileIndex, LiftedFile, Mutation, OwnGate, Reported, Symbol, UNDECODABLE,
+};
 
 use crate::cases::TestCase;
 use crate::conduct::Conduct;
@@ -36,6 +38,11 @@ pub trait Language: Send + Sync {
     /// Whether one of its files holds tests, or what only tests use.
     fn is_test(&self, _file: &str) -> bool {
         false
+    }
+
+    /// Whether the file is named as test runners expect, or tests may stand in any file of the language.
+    fn may_hold_tests(&self, file: &str) -> bool {
+        self.is_test(file)
     }
 
     fn index(&self, file: &str, source: &str) -> FileIndex;

@@ -139,6 +139,11 @@ impl Index {
         }
     }
 
+    pub(crate) fn offered_by(&self, file: usize) -> impl Iterator<Item = Id> {
+        let ends = self.whole_module(file).into_iter();
+        ends.filter_map(|end| if let End::Definition(id) = end { Some(id) } else { None })
+    }
+
     /// A module that is used as a value offers all that it defines or imports.
     fn whole_module(&self, file: usize) -> Vec<End> {
         let mut files = IndexSet::from([file]);

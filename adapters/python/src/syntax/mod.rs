@@ -34,6 +34,10 @@ impl Language for PythonSyntax {
         file.ends_with(".py")
     }
 
+    fn may_hold_tests(&self, file: &str) -> bool {
+        crate::cases::is_test_name(file)
+    }
+
     fn is_test(&self, file: &str) -> bool {
         let (folder, name) = file.rsplit_once('/').unwrap_or(("", file));
         folder.split('/').any(|part| matches!(part, "test" | "tests"))

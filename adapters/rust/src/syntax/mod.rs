@@ -36,6 +36,10 @@ impl Language for RustSyntax {
         definitions::outline(tree.root()).finish(&dialect::Rust, &tree)
     }
 
+    fn may_hold_tests(&self, _file: &str) -> bool {
+        true
+    }
+
     fn is_test(&self, file: &str) -> bool {
         file.split('/').any(|part| matches!(part, "tests" | "tests.rs" | "benches" | "examples" | "build.rs"))
     }

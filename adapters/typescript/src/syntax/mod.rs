@@ -45,6 +45,10 @@ impl Language for TypeScriptSyntax {
         }
     }
 
+    fn may_hold_tests(&self, file: &str) -> bool {
+        crate::cases::is_test_name(file)
+    }
+
     fn is_test(&self, file: &str) -> bool {
         visibility::is_test(file)
     }
