@@ -203,7 +203,7 @@ impl<'w> Catalog<'w> {
         workspace.projects.par_iter().map(load).unzip()
     }
 
-    pub(crate) fn load(
+    pub fn load(
         workspace: &Workspace,
         project: &'w Project,
         adapters: &'w Adapters,

@@ -21,7 +21,7 @@ use crate::mutant::{Mutant, Subject};
 use crate::settings::{Settings, operators_named};
 
 /// What a waiver names to cover every operator.
-const EVERY_OPERATOR: &str = "mutation";
+pub const EVERY_OPERATOR: &str = "mutation";
 
 /// The mutants that the options ask for, with those that are suppressed, by project, file and position.
 pub fn take(
