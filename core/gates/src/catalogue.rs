@@ -14,7 +14,7 @@ const UPKEEP: [(&str, Mode, &str, &str); 3] = [
     (
         SYNTAX_ERROR,
         Mode::Block,
-        "a source file that does not parse, or cannot be read",
+        "A source file that does not parse, or cannot be read",
         "No gate can judge a file that it cannot read, so passing it would prove nothing. The other gates report \
          nothing in it until it is mended. If it is broken on purpose, as a test's input may be, list it under \
          `exclude` in `claimant.yaml`.",
@@ -22,14 +22,14 @@ const UPKEEP: [(&str, Mode, &str, &str); 3] = [
     (
         BAD_WAIVER,
         Mode::Block,
-        "a waiver with no reason, or one that names no known rule",
+        "A waiver with no reason, or one that names no known rule",
         "A waiver tells the next reader why the code is right as it stands. One without a reason waives nothing, and \
          no baseline holds this finding. Write `claimant-ignore[GATE]: reason`.",
     ),
     (
         UNUSED_WAIVER,
         Mode::Warn,
-        "a waiver for a gate that finds nothing there",
+        "A waiver for a gate that finds nothing there",
         "It misleads the reader, and would hide the next fault to be written in that place. Delete it, or move it \
          to the line that it excuses.",
     ),

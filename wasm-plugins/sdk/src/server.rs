@@ -87,3 +87,59 @@ impl<P: Plugin> Server<P> {
         Ok(Reply::Results { values, failures })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use claimant_contract::{Description, FileIndex, Mutation, OwnGate, Reported, Symbol};
+
+    use super::*;
+
+    #[derive(Default)]
+    struct Linter;
+
+    impl Plugin for Linter {
+        fn hello(&self) -> Hello {
+            Hello {
+                gates: vec![OwnGate::default()],
+                capabilities: vec![Capability::Mutants],
+                ..Hello::default()
+            }
+        }
+
+        fn index(&self, _: &str, _: &str) -> FileIndex {
+            FileIndex::default()
+        }
+
+        fn findings(&self, file: &str, source: &str) -> Vec<Reported> {
+            vec![Reported { gate: file.into(), line: 1, message: source.into() }]
+        }
+
+        fn mutants(&self, _: &str, source: &str) -> Vec<Mutation> {
+            vec![Mutation { replacement: source.into(), ..Mutation::default() }]
+        }
+
+        fn describe(&mut self, _: &Symbol, _: &Sources) -> Result<Description, Stop> {
+            Err(Stop::Missing(Vec::new()))
+        }
+
+        fn call(&mut self, _: &Site, _: &[Value], _: bool, _: &Sources) -> Result<Value, Stop> {
+            Ok(Value::None)
+        }
+    }
+
+    #[test]
+    fn a_plugin_offers_its_gates_and_mutants() {
+        let mut server = Server::<Linter>::default();
+        let mut ask = |request: serde_json::Value| json!(server.answer(request.to_string().as_bytes()));
+        let hello =
+            ask(json!({"hello": {"contract": 1, "root": "/", "scratch": "/", "allow_effects": false}}));
+        let capabilities = json!(["mutants", "describe", "observe", "reset", "sandboxed", "findings"]);
+        assert_eq!(hello["hello"]["capabilities"], capabilities);
+        let about = json!({"file": "a", "source": "b"});
+        assert_eq!(
+            ask(json!({"findings": about})),
+            json!({"findings": [{"gate": "a", "line": 1, "message": "b"}]})
+        );
+        assert_eq!(ask(json!({"mutants": about}))["mutants"][0]["replacement"], "b");
+    }
+}

@@ -49,8 +49,9 @@ fn one_that_breaks_the_contract_stops_the_run() {
 fn its_mutants_are_graded() {
     let repo = with_toy("no-goto", "");
     repo.write("a.toy", "é = 1 + 1");
-    let graded = repo.json(&["grade", "--by", "claims"]).json;
+    let graded = repo.json(&["grade", "--by", "tests", "--test-command", "grep -q + a.toy"]).json;
     let mutant = &graded["mutants"][0];
+    assert_eq!(mutant["outcome"], "killed", "{graded}");
     assert_eq!(
         [&mutant["file"], &mutant["original"], &mutant["replacement"]],
         ["a.toy", "+", "-"],

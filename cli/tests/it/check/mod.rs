@@ -7,6 +7,7 @@ mod evidence;
 mod files;
 mod manual;
 mod modes;
+mod parsers;
 mod setup;
 mod waivers;
 
