@@ -84,6 +84,26 @@ pub enum Command {
     Status(commands::status::Args),
     /// Keep the test suite as the living spec
     Spec(commands::spec::Args),
+    /// Find where the risk is, and carve it into units that can be reviewed
+    Map(commands::map::Args),
+    /// Approve, deny, reshape and sign off the units of the map
+    Roadmap(commands::roadmap::Args),
+    /// Fix each approved unit in a worktree, and keep the fixes that pass
+    Remediate(commands::remediate::Args),
+    /// Show claims, mutants, findings, the spec and the roadmap on one page
+    Dashboard(commands::dashboard::Args),
+    /// Run every check that the repository has, over all its projects, with one report
+    Ci(commands::ci::Args),
+    /// Join the reports of all the shards of `ci`
+    Merge(commands::ci::MergeArgs),
+    /// Serve an editor, by the Language Server Protocol on stdin and stdout
+    Lsp {
+        /// Changes nothing. Some editors pass it to every server.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Serve a coding agent, by the Model Context Protocol on stdin and stdout
+    Mcp,
     /// List, write or test the adapters that teach claimant a language
     #[command(subcommand)]
     Adapter(commands::adapter::Command),
@@ -99,9 +119,11 @@ pub enum Command {
 impl Args {
     /// Refuses a format for findings where there are none, before any work is done.
     pub fn check_format(&self) -> Result<(), Problem> {
-        use Command::{Check, Diff, Grade, Prove, Spec, Try, Verify};
-        let has_findings =
-            matches!(self.command, Verify(_) | Try(_) | Diff(_) | Grade(_) | Prove(_) | Check(_) | Spec(_));
+        use Command::{Check, Ci, Diff, Grade, Merge, Prove, Spec, Try, Verify};
+        let has_findings = matches!(
+            self.command,
+            Verify(_) | Try(_) | Diff(_) | Grade(_) | Prove(_) | Check(_) | Spec(_) | Ci(_) | Merge(_)
+        );
         if has_findings || matches!(self.format, None | Some(Format::Text | Format::Json)) {
             return Ok(());
         }

@@ -2,6 +2,9 @@
 
 mod args;
 mod commands;
+mod dashboard;
+mod lsp;
+mod mcp;
 mod progress;
 mod registry;
 mod report;

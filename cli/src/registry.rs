@@ -7,6 +7,7 @@ use claimant_external::{Answers, External, ExternalRuntime, ExternalSyntax};
 use claimant_languages::{Adapter, Adapters};
 use claimant_workspace::config::Config;
 use claimant_workspace::problem::Problem;
+use claimant_workspace::registration::Registration;
 
 pub struct Registry {
     /// The external ones come first, so that they own the files that they ask for.
@@ -17,9 +18,17 @@ pub struct Registry {
 impl Registry {
     /// Those in force in `folder`.
     pub fn load(folder: &Path, answers: Answers) -> Result<Self, Problem> {
+        Self::load_where(folder, answers, |_| true)
+    }
+
+    pub fn load_where(
+        folder: &Path,
+        answers: Answers,
+        mut is_wanted: impl FnMut(&Registration) -> bool,
+    ) -> Result<Self, Problem> {
         let (config, built_in) = (Config::governing(folder)?, built_in());
         let mut externals: Vec<Arc<External>> = Vec::new();
-        for registration in &config.adapters {
+        for registration in config.adapters.iter().filter(|it| is_wanted(it)) {
             let names = externals.iter().map(|external| external.name.as_str());
             let taken: Vec<_> = names.chain(built_in.iter().map(Adapter::name)).collect();
             externals.push(Arc::new(External::connect(registration, config.memory, answers, &taken)));

@@ -3,12 +3,17 @@
 pub mod accept;
 pub mod adapter;
 pub mod check;
+pub mod ci;
 pub mod completions;
 pub mod coverage;
 pub mod diff;
 mod doctor;
 pub mod equiv;
 pub mod grade;
+pub mod map;
+pub mod roadmap;
+pub mod remediate;
+pub mod dashboard;
 pub mod init;
 pub mod lock;
 pub mod prove;
@@ -56,6 +61,8 @@ pub fn run(args: &Args) -> anyhow::Result<Conclusion> {
     match &args.command {
         Command::Adapter(adapter) => adapter.run(&args.directory, args.format.unwrap_or_default()),
         Command::Completions(completions) => completions.run(),
+        Command::Lsp { .. } => crate::lsp::serve(&args.directory).map(|()| Conclusion::Passed),
+        Command::Mcp => crate::mcp::serve(&args.directory).map(|()| Conclusion::Passed),
         // A watch opens the workspace for each run, and outlives one that does not open.
         Command::Verify(verify) if verify.watch => watch::run(args, verify),
         _ => with_adapters(args, |adapters| run_in_workspace(args, adapters)),
@@ -93,7 +100,13 @@ fn run_in_workspace(args: &Args, adapters: &Adapters) -> anyhow::Result<Conclusi
         Command::Check(check) => check.run(&context),
         Command::Status(status) => status.run(&context),
         Command::Spec(spec) => spec.run(&context),
+        Command::Map(map) => map.run(&context),
+        Command::Roadmap(roadmap) => roadmap.run(&context),
+        Command::Remediate(remediate) => remediate.run(&context),
+        Command::Dashboard(dashboard) => dashboard.run(&context),
+        Command::Ci(ci) => ci.run(&context),
+        Command::Merge(merge) => merge.run(&context),
         Command::Doctor => doctor::run(&context),
-        Command::Adapter(_) | Command::Completions(_) | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
+        Command::Adapter(_) | Command::Completions(_) | Command::Lsp { .. } | Command::Mcp | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
     }
 }

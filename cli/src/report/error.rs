@@ -10,11 +10,7 @@ const MAX_SHOWN: usize = 20;
 
 /// People read it on stderr. With `--format json`, stdout gets it too, so that it is always JSON.
 pub fn print(error: &anyhow::Error, format: Format) {
-    let problems = match (error.downcast_ref::<Problems>(), error.downcast_ref::<Problem>()) {
-        (Some(Problems(problems)), _) => problems.clone(),
-        (_, Some(problem)) => vec![problem.clone()],
-        _ => vec![Problem::new(format!("{error:#}"))],
-    };
+    let Problems(problems) = error.into();
     for Problem { place, message, help } in problems.iter().take(MAX_SHOWN) {
         let place = place.as_ref().map(|place| format!("{}: ", paint(BOLD, place))).unwrap_or_default();
         anstream::eprintln!("{} {place}{}", paint(BAD, "error:"), printable(message));

@@ -64,8 +64,7 @@ pub fn examine(workspace: &Workspace, adapters: &Adapters) -> Vec<Checkup> {
 }
 
 fn history(project: &Project) -> Observation {
-    let is_shallow = Git::at(&project.root).map(|git| git.run(&["rev-parse", "--is-shallow-repository"]));
-    let (health, detail) = match is_shallow.map(|answer| answer.map(|text| text.trim() == "true")) {
+    let (health, detail) = match Git::at(&project.root).map(|git| git.is_shallow()) {
         None => (Health::Lacking, "this is no repository, so nothing can be compared with a commit".into()),
         Some(Err(error)) => (Health::Broken, format!("{error:#}")),
         Some(Ok(true)) => {

@@ -22,6 +22,7 @@ pub mod record;
 pub mod report;
 pub mod select;
 pub mod show;
+pub mod standing;
 pub mod suggest;
 pub mod trial;
 pub mod verdict;

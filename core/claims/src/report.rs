@@ -1,5 +1,6 @@
 //! What a run established, for any reporter to show.
 
+use claimant_contract::Witness;
 use claimant_grammar::repr;
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::finding::{Finding, Findings, Severity};
@@ -62,23 +63,19 @@ impl Checked {
         !self.always_fails && self.verdict.passes(lenient)
     }
 
-    /// `KEY::CLAIM`, after its project if that is not the root.
     fn title(&self) -> String {
-        let project = if self.project == "." { String::new() } else { format!("{}: ", self.project) };
-        format!("{project}{}::{}", self.key, self.claim.name)
+        title(&self.project, &self.key, &self.claim.name)
     }
 
     fn finding(&self, lenient: bool) -> Finding {
         let Self { ruling, verdict, .. } = self;
-        let values = ruling.witness.iter().flat_map(|witness| &witness.values);
-        let input: Vec<_> = values.map(|(name, value)| format!("{name} = {}", repr(value))).collect();
-        let at = if input.is_empty() { String::new() } else { format!(" at {}", input.join(", ")) };
+        let at = at_input(ruling.witness.as_ref());
         let why = ruling.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
         let severity = if self.passes(lenient) { Severity::Warning } else { Severity::Error };
         let place = Some(self.claim.place.clone()).filter(|place| !place.file.is_empty());
         let message = format!("{}::{} is {verdict}{at}{why}", self.key, self.claim.name);
         let replay =
-            self.replay.as_ref().filter(|_| !input.is_empty()).map(|it| format!("replay it with `{it}`"));
+            self.replay.as_ref().filter(|_| !at.is_empty()).map(|it| format!("replay it with `{it}`"));
         Finding {
             help: ruling.advice.clone().or(replay),
             ..Finding::new(severity, verdict.bucket(), place, &self.title(), message)
@@ -116,4 +113,16 @@ impl Report {
             Conclusion::Failed
         }
     }
+}
+
+/// `KEY::CLAIM`, after its project if that is not the root.
+pub(crate) fn title(project: &str, key: &str, claim: &str) -> String {
+    if project == "." { format!("{key}::{claim}") } else { format!("{project}: {key}::{claim}") }
+}
+
+/// Such as ` at n = 3`. Empty if there is no input to show.
+pub(crate) fn at_input(witness: Option<&Witness>) -> String {
+    let values = witness.iter().flat_map(|witness| &witness.values);
+    let input: Vec<_> = values.map(|(name, value)| format!("{name} = {}", repr(value))).collect();
+    if input.is_empty() { String::new() } else { format!(" at {}", input.join(", ")) }
 }

@@ -1,9 +1,11 @@
 //! What any command finds, in the one shape that editors and CI systems are told of.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest;
-use crate::problem::Place;
+use crate::problem::{Place, Problem, Problems};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -12,6 +14,16 @@ pub enum Severity {
     Error,
     Warning,
     Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,6 +54,17 @@ impl Finding {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+}
+
+impl Problems {
+    /// For a report that goes on in spite of them.
+    pub fn findings(self) -> Vec<Finding> {
+        let finding = |Problem { place, message, help }| Finding {
+            help,
+            ..Finding::new(Severity::Error, "could-not-run", place, &message, String::clone(&message))
+        };
+        self.0.into_iter().map(finding).collect()
     }
 }
 

@@ -76,3 +76,10 @@ impl From<Problem> for Problems {
         Self(vec![problem])
     }
 }
+
+impl From<&anyhow::Error> for Problems {
+    fn from(error: &anyhow::Error) -> Self {
+        let single = || error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(format!("{error:#}")));
+        error.downcast_ref().cloned().unwrap_or_else(|| single().into())
+    }
+}

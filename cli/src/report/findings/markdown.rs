@@ -47,11 +47,7 @@ fn section(workspace: &Workspace, findings: &Findings, room: usize) -> String {
 }
 
 fn entry(workspace: &Workspace, finding: &Finding) -> String {
-    let severity = match finding.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    };
+    let severity = finding.severity;
     let place = finding.place.as_ref();
     let place =
         place.map(|place| format!("{}:{} ", in_repository(workspace, &place.file).display(), place.line));

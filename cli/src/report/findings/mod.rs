@@ -36,7 +36,7 @@ fn each(all: &[Findings]) -> impl Iterator<Item = (&str, &Finding)> {
     all.iter().flat_map(|findings| findings.found.iter().map(|finding| (findings.source.as_str(), finding)))
 }
 
-fn count(findings: &Findings, severity: Severity) -> usize {
+pub fn count(findings: &Findings, severity: Severity) -> usize {
     findings.found.iter().filter(|finding| finding.severity == severity).count()
 }
 
@@ -54,7 +54,7 @@ fn uri_path(path: &Path) -> String {
 }
 
 /// The message, and under it the help.
-fn account(finding: &Finding) -> String {
+pub fn account(finding: &Finding) -> String {
     let help = finding.help.iter().map(|help| format!("\nhelp: {}", abridged(help)));
     printable(&[abridged(&finding.message)].into_iter().chain(help).collect::<String>())
 }

@@ -1,0 +1,14 @@
+//! `claimant roadmap`.
+
+use claimant_workspace::conclusion::Conclusion;
+
+use super::Context;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(&self, _context: &Context<'_>) -> anyhow::Result<Conclusion> {
+        anyhow::bail!("`roadmap` is not built yet")
+    }
+}

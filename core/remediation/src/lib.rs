@@ -1,0 +1,1 @@
+//! Fixes for the units of a roadmap, each tried in a worktree of its own.
