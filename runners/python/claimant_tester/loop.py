@@ -14,7 +14,11 @@ from .trials import Trial, running
 
 
 class Loop:
-    def __init__(self, session: pytest.Session, trial: Trial, tests: Iterator[tuple[str, Test]]) -> None:
+    def __init__(
+        self, session: pytest.Session, trial: Trial, tests: Iterator[tuple[str, Test]], is_final: bool
+    ) -> None:
+        """If it `is_final`, the process ends with the loop and pytest's session is never finished."""
+        self._is_final = is_final
         self._session, self._trial, self._tests = session, trial, tests
         self._takes_shortcuts = shortcuts.are_allowed(session.config)
         self._failure: str | None = None
@@ -31,12 +35,12 @@ class Loop:
                 break
             if isinstance(test, pytest.Item) and not self._is_shortcut(test):
                 self._begin(name)
-                self._run_hooks(test)
+                self._run_hooks(test, test.parent)
                 self._trial.end(test, partial(_place, test), self._failure, self._is_skipped)
                 self._advance()
             else:
                 self._carry(name, test)
-        self._tear_down(None)
+        self._close()
 
     def note(self, report: pytest.TestReport) -> None:
         if report.failed:
@@ -55,28 +59,38 @@ class Loop:
     def _is_shortcut(self, test: Test) -> bool:
         return self._takes_shortcuts and shortcuts.is_ordinary(test)
 
-    def _run_hooks(self, item: pytest.Item) -> None:
+    def _run_hooks(self, item: pytest.Item, kept: Any) -> None:
+        """The next test may not be collected yet, so `kept` and what lies above it are torn down once it is."""
         try:
-            # The next test may not be collected yet, so what lies above this one is torn down once it is.
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=item.parent)
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=kept)
         except (KeyboardInterrupt, pytest.exit.Exception) as error:
             self._failure = f"it ended the run with {error!r}"
 
     def _carry(self, name: str, first: Test) -> None:
         def work() -> None:
-            while self._next and self._next[1].parent is first.parent and self._is_shortcut(self._next[1]):
+            while self._next and self._is_shortcut(self._next[1]):
+                if carrier.parent is not self._next[1].parent:
+                    carrier.parent = self._next[1].parent
+                    self._tear_down(carrier.parent)
                 self._run_shortcut(*self._next)
                 self._advance()
+            if self._trial.is_decided:
+                self._close()
 
         assert first.parent
         carrier = Carrier.from_parent(first.parent, name="carrier")
         carrier.work = work
         self._name, self._failure = name, None
-        self._run_hooks(carrier)
+        self._run_hooks(carrier, carrier)
         if self._failure:
             self._trial.fail(self._name, self._failure)
         if self._next and self._next[1] is first:
             self._advance()
+
+    def _close(self) -> None:
+        self._tear_down(None)
+        if self._is_final:
+            self._trial.finish()
 
     def _run_shortcut(self, name: str, test: Test) -> None:
         failure, is_skipped = None, False

@@ -100,10 +100,8 @@ class _Plugin:
             forks.trial.hints["calls"] = self._collection.find_calls()
         else:
             self._collection.calls = forks.trial.hints.get("calls", {})
-        self._loop = Loop(session, forks.trial, forks.trial.select(self._collection))
+        self._loop = Loop(session, forks.trial, forks.trial.select(self._collection), not has_finishers)
         self._loop.run()
-        if not has_finishers:
-            forks.trial.finish()
         self.is_complete = True
         return True
 

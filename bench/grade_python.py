@@ -1,0 +1,158 @@
+"""Times `claimant grade` on published Python packages beside mutmut and irradiate, or checks its outcomes."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+TOOLS = ["pytest==9.2.0", "pytest-cov==7.1.0", "mutmut==3.10.0", "irradiate==0.4.3"]
+JOBS = "2"
+SLOW_PATIENCE = 30
+
+
+@dataclass(frozen=True)
+class Subject:
+    version: str
+    sources: str
+    tests: str
+
+
+SUBJECTS = {
+    "inflection": Subject("0.5.1", "inflection", "test_inflection.py"),
+    "semver": Subject("3.0.4", "src/semver", "tests"),
+}
+
+
+def install(folder: Path) -> None:
+    """Makes an environment with the peers, and activates it."""
+    environment = folder / "environment"
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([environment / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *TOOLS], check=True)
+    os.environ.update(VIRTUAL_ENV=str(environment), PATH=f"{environment / 'bin'}:{os.environ['PATH']}")
+
+
+def fetch(folder: Path, name: str) -> Path:
+    """The package's source, with its tests in `tests`, where the peers look for them."""
+    subject = SUBJECTS[name]
+    download = ["pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps", "--no-binary", name]
+    subprocess.run([*download, f"{name}=={subject.version}"], cwd=folder, check=True)
+    root = folder / f"{name}-{subject.version}"
+    with tarfile.open(f"{root}.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    if subject.tests != "tests":
+        (root / "tests").mkdir()
+        (root / subject.tests).rename(root / "tests" / subject.tests)
+    # Every tool runs the same tests: no coverage report, and none of semver's documentation, which mutmut cannot run.
+    (root / ".pytest.ini").unlink(missing_ok=True)
+    (root / "pytest.ini").write_text("[pytest]\ntestpaths = tests\npythonpath = . src tests\n")
+    (root / "setup.cfg").write_text(f"[mutmut]\nsource_paths = {subject.sources}\nalso_copy = pytest.ini\n")
+    return root
+
+
+def copy(root: Path, purpose: str) -> Path:
+    return Path(shutil.copytree(root, root.with_name(f"{root.name}-{purpose}")))
+
+
+def timed(command: list[str], root: Path) -> tuple[float, str]:
+    started = time.perf_counter()
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return time.perf_counter() - started, done.stdout
+
+
+def grade(claimant: str, root: Path, subject: Subject, *options: str) -> tuple[float, list[Any]]:
+    seconds, output = timed([claimant, "grade", subject.sources, "--jobs", JOBS, "--format", "json", *options], root)
+    return seconds, json.loads(output)["mutants"]
+
+
+def race(claimant: str, root: Path, subject: Subject, with_irradiate: bool) -> list[str]:
+    ours, theirs = copy(root, "claimant"), copy(root, "mutmut")
+    # No peer searches for inputs that tell a survivor from the original.
+    cold, mutants = grade(claimant, ours, subject, "--no-lessons")
+    executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
+    unchanged, _ = grade(claimant, ours, subject, "--no-lessons")
+
+    peer, _ = timed(["mutmut", "run", "--max-children", JOBS], theirs)
+    results = timed(["mutmut", "results", "--all", "true"], theirs)[1].splitlines()
+    peer_executed = sum(not line.endswith(("no tests", "skipped", "not checked")) for line in results)
+
+    rerun = "not run"
+    if with_irradiate:
+        command, folder = ["irradiate", "run", subject.sources, "--workers", JOBS], copy(root, "irradiate")
+        timed(command, folder)
+        rerun = f"{timed(command, folder)[0] * 1000:.0f} ms"
+    each, peer_each = cold / executed * 1000, peer / peer_executed * 1000
+    return [
+        f"{peer_each:.1f} ms ({peer_executed} in {peer:.1f} s)",
+        f"{each:.1f} ms ({executed} in {cold:.1f} s)",
+        f"{peer_each / each:.1f}x",
+        rerun,
+        f"{unchanged * 1000:.0f} ms",
+    ]
+
+
+def passes_slowly(root: Path, mutant: Any) -> bool:
+    """Writes the mutant into a copy, and runs the whole suite there."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(root, folder, dirs_exist_ok=True)
+        file = Path(folder, mutant["file"])
+        text = file.read_bytes()
+        assert text[mutant["start"] : mutant["end"]].decode() == mutant["original"], mutant
+        file.write_bytes(text[: mutant["start"]] + mutant["replacement"].encode() + text[mutant["end"] :])
+        command = ["python", "-m", "pytest", "-x", "-q", "--tb=no", "--assert=plain", "-p", "no:pytest_cov"]
+        try:
+            return subprocess.run(command, cwd=folder, capture_output=True, timeout=SLOW_PATIENCE).returncode == 0
+        except subprocess.TimeoutExpired:
+            return False
+
+
+def agrees(claimant: str, root: Path, subject: Subject, every: int) -> bool:
+    mutants = grade(claimant, copy(root, "claimant"), subject)[1][::every]
+    with ThreadPoolExecutor(int(JOBS)) as pool:
+        passed = list(pool.map(lambda mutant: passes_slowly(root, mutant), mutants))
+    unnoticed = ("survived", "uncovered", "equivalent")
+    wrong = [it for it, passes in zip(mutants, passed, strict=True) if passes != (it["outcome"] in unnoticed)]
+    for mutant in wrong:
+        print("disagrees:", json.dumps(mutant))
+    totals = dict(Counter(mutant["outcome"] for mutant in mutants))
+    print(f"{root.name}: {len(mutants) - len(wrong)} of {len(mutants)} agree {totals}", flush=True)
+    return not wrong
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("claimant", type=os.path.abspath)
+    parser.add_argument("--subjects", nargs="+", choices=list(SUBJECTS), default=list(SUBJECTS))
+    parser.add_argument("--agree", action="store_true", help="check each outcome against a run of the whole suite")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="with --agree, check only each Nth mutant")
+    args = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with tempfile.TemporaryDirectory() as folder:
+        install(Path(folder))
+        roots = {name: fetch(Path(folder), name) for name in args.subjects}
+        os.environ.update(PYTHONHASHSEED="0", XDG_CACHE_HOME=f"{folder}/cache")
+        if args.agree:
+            verdicts = [agrees(args.claimant, root, SUBJECTS[name], args.every) for name, root in roots.items()]
+            sys.exit(not all(verdicts))
+        print(
+            "| Package | mutmut, a mutant | claimant, a mutant | Ratio | irradiate, unchanged | claimant, unchanged |"
+        )
+        print("|---|---|---|---|---|---|")
+        for name, root in roots.items():
+            cells = race(args.claimant, root, SUBJECTS[name], with_irradiate=name == "inflection")
+            print("|", " | ".join([name, *cells]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
