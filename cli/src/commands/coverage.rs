@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use claimant_claims::catalog::Catalog;
 use claimant_claims::coverage::coverage;
+use claimant_mutation::last_known;
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::config::parse_percent;
 use claimant_workspace::files::write_atomically;
 
 use super::Context;
+use crate::report::grade::recalled::Recalled;
 use crate::report::{self, badge};
 
 #[derive(clap::Args)]
@@ -41,7 +43,10 @@ impl Args {
         if let Some(file) = &self.badge {
             write_atomically(&workspace.start.join(file), badge::svg(&coverage).as_bytes())?;
         }
-        report::print(context.format, || report::coverage::text(&coverage), || &coverage)?;
+        let grade = last_known(workspace, context.adapters);
+        let grade = Recalled::of(grade.within(workspace, &self.paths));
+        let text = || report::coverage::text(&coverage) + &grade.scores();
+        report::print(context.format, text, || grade.beside(&coverage))?;
         Ok(Conclusion::passed_if(coverage.passed))
     }
 }

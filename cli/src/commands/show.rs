@@ -2,9 +2,11 @@
 
 use claimant_claims::catalog::Catalog;
 use claimant_claims::show::{self, Timeline};
+use claimant_mutation::last_known;
 use claimant_workspace::conclusion::Conclusion;
 
 use super::Context;
+use crate::report::grade::recalled::Recalled;
 use crate::report::{brief, print, profile};
 
 #[derive(clap::Args)]
@@ -25,7 +27,10 @@ impl Args {
             Some((_, one)) if self.brief => print(format, || brief::text(&one), || brief::json(&one))?,
             Some((catalog, one)) => {
                 let timeline = Timeline::of(catalog, &one.key)?;
-                print(format, || profile::text(&one, &timeline), || profile::json(&one, Some(&timeline)))?;
+                let grade = last_known(workspace, context.adapters);
+                let grade = Recalled::of(grade.of_function(&one.project, &one.key));
+                let text = || profile::text(&one, &timeline) + &grade.section();
+                print(format, text, || grade.beside(profile::json(&one, Some(&timeline))))?;
             }
             None => {
                 let all = show::all(workspace, &catalogs)?;

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::problem::Place;
-use claimant_workspace::project::Project;
+use claimant_workspace::project::{Project, Workspace};
 use serde::{Deserialize, Serialize};
 
+use crate::census;
 use crate::lessons::{Difference, Lesson};
 use crate::mutant::{Fate, Mutant, Outcome};
 
@@ -111,12 +113,20 @@ impl Tried {
 
     /// What the tests and the claims together made of it.
     pub fn fate(&self) -> Fate {
-        match (self.by_tests.iter().chain(&self.by_claims).min_by_key(|fate| fate.weight()), &self.lesson) {
-            (Some(fate), Some(Lesson::Equivalent(route))) if fate.outcome.is_missed() => {
+        let fate = self.by_tests.iter().chain(&self.by_claims).min_by_key(|fate| fate.weight());
+        fate.map_or_else(
+            || Fate::because(Outcome::Error, "it was not tried"),
+            |fate| self.in_light_of_lesson(fate),
+        )
+    }
+
+    /// One judge's fate for it, unless it is proven that there was nothing to notice.
+    pub fn in_light_of_lesson(&self, fate: &Fate) -> Fate {
+        match &self.lesson {
+            Some(Lesson::Equivalent(route)) if fate.outcome.is_missed() => {
                 Fate::because(Outcome::Equivalent, route)
             }
-            (Some(fate), _) => fate.clone(),
-            (None, _) => Fate::because(Outcome::Error, "it was not tried"),
+            _ => fate.clone(),
         }
     }
 
@@ -209,6 +219,23 @@ impl Graded {
     pub fn totals_by_file(&self) -> Vec<(&str, Totals)> {
         let files = self.mutants.chunk_by(|one, other| one.file == other.file);
         files.map(|file| (file[0].file.as_str(), file.iter().map(Tried::outcome).collect())).collect()
+    }
+
+    /// The mutants in these files and folders, which are from where claimant was started. All, if none is given.
+    pub fn within(&self, workspace: &Workspace, paths: &[PathBuf]) -> Vec<&Tried> {
+        let roots = census::resolve(workspace, paths).unwrap_or_default();
+        let is_within =
+            |it: &&Tried| roots.iter().any(|root| workspace.root.join(&it.file).starts_with(root));
+        self.mutants.iter().filter(|tried| paths.is_empty() || is_within(tried)).collect()
+    }
+
+    /// `key` may have its language before it.
+    pub fn of_function(&self, project: &str, key: &str) -> Vec<&Tried> {
+        let is_its = |tried: &&Tried| {
+            let key = key.strip_prefix(&format!("{}:", tried.mutant.subject.language)).unwrap_or(key);
+            tried.project == project && tried.mutant.key.as_deref() == Some(key)
+        };
+        self.mutants.iter().filter(is_its).collect()
     }
 
     /// None if no lines were recorded, as when the tests are a command.

@@ -1,5 +1,7 @@
 //! `prove`: whether each comparison with a limit is pinned by a test at that very limit.
 
+use std::collections::HashMap;
+
 use claimant_contract::{DefinitionKind, Value};
 use claimant_languages::Adapters;
 use claimant_syntax::mutation::Operator;
@@ -9,7 +11,6 @@ use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::problem::Problem;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
-use std::collections::HashMap;
 
 use crate::batch::Run;
 use crate::census;

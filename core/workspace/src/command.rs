@@ -7,16 +7,17 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, Signal, System, UpdateKind};
 
 use crate::process::Lost;
 use crate::shutdown;
+use crate::watchdog::Watchdog;
 
 const CHECKUP: Duration = Duration::from_millis(100);
 const KEPT_OUTPUT: usize = 16 * 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// Waiting for a busy processor does not count.
     pub time: Duration,
     /// In bytes, for the command and all that it starts.
     pub memory: u64,
@@ -52,11 +53,6 @@ pub fn run(mut command: Command, limits: Limits) -> io::Result<Finished> {
     drop(command);
     let mut tail = Tail { pipe: Some(output), kept: VecDeque::new() };
     let status = supervise(&mut child, &mut tail, limits);
-    if !matches!(status, Ok(Ok(_))) {
-        // These include any that have left its group.
-        let system = processes(ProcessRefreshKind::nothing());
-        family(&system, &child).for_each(|process| _ = process.kill_with(Signal::Kill));
-    }
     shutdown::kill(&mut child);
     while tail.read() {}
     Ok(Finished {
@@ -65,49 +61,22 @@ pub fn run(mut command: Command, limits: Limits) -> io::Result<Finished> {
     })
 }
 
-/// The processor time that has been used by the living processes that work in `folder`, and by those that they started.
-pub fn processor_time_in(folder: &Path) -> Duration {
-    let system = processes(ProcessRefreshKind::nothing().with_cpu().with_cwd(UpdateKind::Always));
-    let works_here = |process: &Process| process.cwd().is_some_and(|cwd| cwd.starts_with(folder));
-    let ours = system.processes().values().filter(|process| lineage(&system, process).any(works_here));
-    Duration::from_millis(ours.map(Process::accumulated_cpu_time).sum())
-}
-
 fn supervise(child: &mut Child, tail: &mut Tail, limits: Limits) -> io::Result<Result<ExitStatus, Lost>> {
-    let (started, mut last_checkup) = (Instant::now(), Instant::now());
+    let (mut watchdog, mut last_checkup) =
+        (Watchdog::new(child.id(), limits.time, limits.memory), Instant::now());
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(Ok(status));
         }
-        if started.elapsed() > limits.time {
-            return Ok(Err(Lost::Timeout));
-        }
         if last_checkup.elapsed() > CHECKUP {
-            let system = processes(ProcessRefreshKind::nothing().with_memory());
-            if family(&system, child).map(Process::memory).sum::<u64>() > limits.memory {
-                return Ok(Err(Lost::Memory));
+            if let Some(limit) = watchdog.check() {
+                return Ok(Err(limit));
             }
             last_checkup = Instant::now();
         }
         tail.wait();
         tail.read();
     }
-}
-
-fn processes(details: ProcessRefreshKind) -> System {
-    let mut system = System::new();
-    system.refresh_processes_specifics(ProcessesToUpdate::All, false, details.without_tasks());
-    system
-}
-
-/// The process, then its ancestors.
-fn lineage<'a>(system: &'a System, process: &'a Process) -> impl Iterator<Item = &'a Process> {
-    std::iter::successors(Some(process), |it| system.process(it.parent()?)).take(system.processes().len())
-}
-
-fn family<'a>(system: &'a System, child: &Child) -> impl Iterator<Item = &'a Process> + use<'a> {
-    let head = Pid::from_u32(child.id());
-    system.processes().values().filter(move |process| lineage(system, process).any(|it| it.pid() == head))
 }
 
 struct Tail {

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tempfile::TempDir;
 
 use self::listing::Kind;
@@ -87,6 +88,17 @@ impl Copy {
             Ok(changed)
         };
         write().with_context(|| format!("cannot change the copy of {file}"))
+    }
+
+    /// The processor time that has been used by the living processes that work in the copy.
+    pub fn processor_time(&self) -> Duration {
+        let mut system = System::new();
+        let facts = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_cwd(UpdateKind::Always);
+        system.refresh_processes_specifics(ProcessesToUpdate::All, false, facts);
+        let works_here = |it: &&Process| it.cwd().is_some_and(|folder| folder.starts_with(&self.repository));
+        Duration::from_millis(
+            system.processes().values().filter(works_here).map(Process::accumulated_cpu_time).sum(),
+        )
     }
 
     /// Takes all that is in the copy now as what belongs there.

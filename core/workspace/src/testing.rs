@@ -53,7 +53,8 @@ pub struct Stage<'a> {
     pub memory_limit: u64,
 }
 
-/// After `Lost` it is dropped, which kills all that it started.
+/// After `Lost` it is dropped, which kills all that it started. Time spent waiting for a busy processor should not
+/// count against `patience`.
 pub trait Tester: Send {
     /// Runs every test of the unchanged code once, from fresh state, and records the lines that each runs.
     fn survey(&mut self, order: Order, patience: Duration) -> Result<Survey, Lost>;

@@ -54,7 +54,8 @@ impl Runtime for RustRuntime {
             test: "cargo test",
             did_not_compile: |output| output.contains("could not compile `"),
             ran_no_test: |output| {
-                let results: Vec<_> = output.lines().filter(|line| line.starts_with("test result: ")).collect();
+                let results: Vec<_> =
+                    output.lines().filter(|line| line.starts_with("test result: ")).collect();
                 !results.is_empty() && results.iter().all(|result| result.contains(" 0 passed"))
             },
         })

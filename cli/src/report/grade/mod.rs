@@ -1,5 +1,6 @@
 //! The reports of `grade` and `prove`.
 
 pub mod json;
+pub mod recalled;
 pub mod stryker;
 pub mod text;

@@ -18,9 +18,9 @@ use crate::lock;
 use crate::mutant::{Fate, Mutant, Outcome};
 
 /// The processor time that any run may use, beyond a multiple of what its tests need.
-const PROCESSOR_FLOOR: Duration = Duration::from_millis(600);
-/// The same for the time that it may spend waiting, or starved of a processor.
-const WALL_FLOOR: Duration = Duration::from_secs(6);
+const PROCESSOR_FLOOR: Duration = Duration::from_millis(750);
+/// The same for the time that it may spend waiting.
+const WALL_FLOOR: Duration = Duration::from_secs(5);
 /// A test is run on the original again at these counts of kills, since a flaky one gathers them fast.
 const RECHECKS: [usize; 3] = [4, 16, 64];
 
@@ -109,7 +109,7 @@ impl<'a> Trials<'a> {
         if tests.is_empty() {
             return Ok(Attempt::Passed);
         }
-        let mut patience = self.allowance(tests, change).mul_f32(1.4);
+        let mut patience = self.allowance(tests, change);
         let (fate, killer) = loop {
             let Timed { ran, burnt, .. } = self.run(worker, Some(change), tests, patience)?;
             match ran {
@@ -127,12 +127,12 @@ impl<'a> Trials<'a> {
                         return Ok(Attempt::Void);
                     }
                     let allowance = self.allowance(tests, change);
-                    if burnt >= allowance || patience >= WALL_FLOOR + allowance {
+                    let was_computing = patience >= allowance / 2 && burnt >= patience / 3;
+                    if was_computing || patience >= WALL_FLOOR + allowance / 2 {
                         return Ok(Attempt::Settled(stopped(Lost::Timeout)));
                     }
-                    // It was waiting, or others had the processor.
-                    patience =
-                        (patience * 3).max(allowance.mul_f32(1.4)).min((WALL_FLOOR + allowance).mul_f32(1.2));
+                    // It may only be asleep for longer than before.
+                    patience = WALL_FLOOR + allowance;
                 }
                 Ok(Ran::Passed(_) | Ran::Stopped(_)) | Err(_) => return Ok(Attempt::Void),
             }

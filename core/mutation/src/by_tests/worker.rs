@@ -1,11 +1,10 @@
 //! One tester on a stage of its own, started again whenever it is lost.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use claimant_workspace::command::processor_time_in;
 use claimant_workspace::process::Lost;
 use claimant_workspace::project::Project;
 use claimant_workspace::shutdown;
@@ -14,6 +13,9 @@ use claimant_workspace::testing::{Change, Order, Ran, Stage, Survey, Tester};
 use tempfile::TempDir;
 
 use super::hosts::Host;
+
+/// Most runs are over before the first reading.
+const METER_INTERVAL: Duration = Duration::from_millis(120);
 
 /// What all the workers on one suite share.
 pub struct Rig<'a> {
@@ -40,7 +42,7 @@ pub struct Worker<'a> {
 pub struct Timed {
     pub ran: Result<Ran, Lost>,
     pub took: Duration,
-    /// The least processor time that it used, if it lasted for nearly all its patience.
+    /// The least processor time that it used.
     pub burnt: Duration,
 }
 
@@ -50,7 +52,7 @@ impl<'a> Worker<'a> {
         Ok(Self { rig, tester: None, copy, tidies: true, has_tidied: false, last_words: String::new() })
     }
 
-    pub fn root_of(&self, project: &Project) -> std::path::PathBuf {
+    pub fn root_of(&self, project: &Project) -> PathBuf {
         self.copy.root_of(project)
     }
 
@@ -91,7 +93,7 @@ impl<'a> Worker<'a> {
         let ran = self.with_tester(change, |tester, stage| {
             let started = Instant::now();
             let ran;
-            (ran, burnt) = metered(stage, patience, || tester.run(change, tests, patience));
+            (ran, burnt) = metered(stage, || tester.run(change, tests, patience));
             took = started.elapsed();
             ran
         })?;
@@ -101,7 +103,7 @@ impl<'a> Worker<'a> {
     fn with_tester<T>(
         &mut self,
         change: Option<&Change<'_>>,
-        work: impl FnOnce(&mut dyn Tester, &Path) -> Result<T, Lost>,
+        work: impl FnOnce(&mut dyn Tester, &Copy) -> Result<T, Lost>,
     ) -> anyhow::Result<Result<T, Lost>> {
         let started = match self.tester.take() {
             Some(started) => started,
@@ -110,7 +112,7 @@ impl<'a> Worker<'a> {
         let (tester, _) = self.tester.insert(started);
         let changed =
             change.map(|it| self.copy.change(self.rig.host.project, it.file, it.source)).transpose()?;
-        let result = work(&mut **tester, self.copy.repository());
+        let result = work(&mut **tester, &self.copy);
         drop(changed);
         if result.is_err() {
             self.stop();
@@ -138,21 +140,18 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Reads the processor time on the stage shortly after `work` begins, and again just before its patience ends.
-/// Most work is over before the first reading.
-fn metered<T>(stage: &Path, patience: Duration, work: impl FnOnce() -> T) -> (T, Duration) {
+/// Reads the processor time on the stage now and then for as long as `work` lasts, and gives the most that it rose by.
+fn metered<T>(stage: &Copy, work: impl FnOnce() -> T) -> (T, Duration) {
     let (running, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         let meter = scope.spawn(move || {
-            let started = Instant::now();
-            let read_at = |share: f32| {
-                let waited = ended.recv_timeout(patience.mul_f32(share).saturating_sub(started.elapsed()));
-                (waited == Err(mpsc::RecvTimeoutError::Timeout)).then(|| processor_time_in(stage))
-            };
-            read_at(0.15).and_then(|early| read_at(0.95)?.checked_sub(early))
+            let goes_on = || ended.recv_timeout(METER_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout);
+            let mut readings = std::iter::from_fn(|| goes_on().then(|| stage.processor_time()));
+            let first = readings.next()?;
+            readings.max()?.checked_sub(first)
         });
         let result = work();
         drop(running);
-        (result, meter.join().ok().flatten().unwrap_or_default())
+        (result, super::joined(meter).unwrap_or_default())
     })
 }
