@@ -26,6 +26,11 @@ pub trait Conduct: Send + Sync {
         false
     }
 
+    /// Whether the name is of a type that is chosen for fractions, and is not just called `float`.
+    fn is_float_type(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether the name is of an object that lives as long as the program.
     fn is_everlasting(&self, _name: &str) -> bool {
         false
@@ -249,6 +254,8 @@ pub enum Role {
     Constructor,
     /// The language calls it, without its name being written.
     Implicit,
+    /// A class of which a framework makes one object for the whole program.
+    Singleton,
     /// It is declared for others to implement.
     Abstract,
 }

@@ -85,7 +85,7 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
 
 pub fn purpose(callee: &Callee) -> Option<Purpose> {
     Some(match (callee.receiver, callee.name) {
-        ("", "isinstance" | "callable") => Purpose::TypeTest,
+        ("", "isinstance") => Purpose::TypeTest,
         ("", "type") => Purpose::TypeOf,
         ("", "len") => Purpose::Length,
         ("", "filter") => Purpose::Filter,

@@ -51,6 +51,10 @@ impl Conduct for RustConduct {
         .then_some(&PROCESS)
     }
 
+    fn is_float_type(&self, name: &str) -> bool {
+        matches!(name, "f32" | "f64")
+    }
+
     /// To match `Err(_)` is to have chosen to, so what is guarded decides.
     fn breadth(&self, _class: &str) -> Breadth {
         Breadth::Fault

@@ -19,7 +19,16 @@ impl Conduct for TypeScriptConduct {
     }
 
     fn role(&self, definition: Node) -> Role {
+        // The decorators of an exported class stand before `export`.
+        let mut marks = definition.children().chain(definition.parent().and_then(Node::first_named));
+        let is_service = |mark: Node| {
+            mark.kind() == "decorator"
+                && ["@injectable", "@Injectable", "@singleton", "@Service"]
+                    .iter()
+                    .any(|name| mark.text().starts_with(name))
+        };
         match (definition.kind(), definition.child("name")) {
+            ("class_declaration", _) if marks.any(is_service) => Role::Singleton,
             ("abstract_class_declaration", _) => Role::Abstract,
             ("method_definition", Some(name)) if name.text() == "constructor" => Role::Constructor,
             ("method_definition", Some(name)) if name.kind() == "computed_property_name" => Role::Implicit,
@@ -41,10 +50,7 @@ impl Conduct for TypeScriptConduct {
     }
 
     fn is_plain_type(&self, name: &str) -> bool {
-        matches!(
-            name,
-            "Object" | "Array" | "Function" | "String" | "Number" | "Map" | "Set" | "Date" | "Promise"
-        )
+        matches!(name, "Object" | "Array" | "String" | "Number" | "Map" | "Set" | "Date")
     }
 
     fn is_everlasting(&self, name: &str) -> bool {

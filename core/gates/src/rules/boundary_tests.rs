@@ -1,5 +1,8 @@
 //! Named limits that no test holds to their exact value.
 
+use std::collections::BTreeMap;
+use std::iter::successors;
+
 use claimant_syntax::Node;
 use claimant_syntax::conduct::Act;
 use foldhash::HashMap;
@@ -24,7 +27,7 @@ Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass e
 A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or its
 value. If the flip survived, it is reported even though a test names it. A name in a comment or a title does not
 count. It leaves alone tolerances, clamps that give the same result at the limit, loop counters, limits that only
-decide what is logged, and comparisons that `dead-branch` reports.
+pace the work or decide what is logged, examples and benchmarks, and comparisons that `dead-branch` reports.
 
 Bad:
 
@@ -55,7 +58,9 @@ def test_fits():
 const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol");
 /// Codes are ordered, but are not limits.
 const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version");
-const LIMITS: Vocabulary = Vocabulary("max maximum limit retries attempts");
+const RETRIES: Vocabulary = Vocabulary("retries attempts");
+/// They pace the work, and an instant more or less changes nothing.
+const PACES: Vocabulary = Vocabulary("delay throttle debounce backoff poll elapsed monotonic random");
 const LOGGERS: Vocabulary = Vocabulary("log logger logging console print warnings debug warn");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -96,7 +101,9 @@ pub fn constants<'a>(code: &Code<'a>) -> HashMap<&'a str, Option<f64>> {
             continue;
         };
         if code.function_of(node).is_some() {
-            reassigned.extend(is_upper_case(name).then_some(name));
+            reassigned.extend(
+                (is_upper_case(name) || matches!(code.act(target), Act::Member { .. })).then_some(name),
+            );
         } else if is_constant || is_upper_case(name) {
             let number = code.number(value);
             let is_quantity = |(part, act): (Node<'a>, Act<'a>)| {
@@ -159,29 +166,26 @@ pub fn examine<'a>(
 
 /// Whether a name that is spelt like a variable may be one.
 fn is_shadowed<'a>(code: &Code<'a>, limit: Node<'a>) -> bool {
-    match (code.act(limit), code.function_of(limit).map(|function| (function, code.act(function)))) {
-        (Act::Member { object, .. }, _) => {
-            !matches!(code.act(object), Act::This) && !object.text().starts_with(char::is_uppercase)
-        }
-        (_, Some((function, Act::Function { body, .. }))) => code.mentions(function, limit).any(|other| {
-            !body.contains(other)
-                || matches!(code.act(code.user(other).0), Act::Assign { target, .. } if target == other)
-        }),
-        _ => false,
+    if let Act::Member { object, .. } = code.act(limit) {
+        return !matches!(code.act(object), Act::This) && !object.text().starts_with(char::is_uppercase);
     }
+    code.function_of(limit).is_some_and(|function| {
+        code.has_parameter(function, limit.text())
+            || code.mentions(function, limit).any(|other| code.is_assigned(other))
+    })
 }
 
 /// Whether flipping the comparison would change anything that a test should see.
 fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
     if code.literal(other).is_some()
         || code.function_of(comparison).is_none()
-        || Vocabulary("random").is_in(other.text())
+        || PACES.is_in(comparison.text())
     {
         return false;
     }
     let is_part = |act: &Act| matches!(act, Act::Same(_) | Act::Logic { .. });
     match code.around(comparison).find(|(_, act)| !is_part(act)) {
-        Some((node, Act::Loop { .. })) => !code.counts_turns(node) || LIMITS.is_in(limit.text()),
+        Some((node, Act::Loop { .. })) => !code.counts_turns(node) || RETRIES.is_in(limit.text()),
         Some((node, Act::If { then, .. })) => {
             let deeds: Vec<_> =
                 code.statements(then).into_iter().map(|statement| code.deed(statement)).collect();
@@ -192,7 +196,9 @@ fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: No
             match acting[..] {
                 [] => !is_last,
                 [deed] => !clamps(code, node, deed, limit, other),
-                _ => true,
+                [first, ..] => {
+                    !matches!(code.act(first), Act::Assign { .. }) || !clamps(code, node, first, limit, other)
+                }
             }
         }
         _ => true,
@@ -202,108 +208,100 @@ fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: No
 /// Whether the branch only brings the value to the limit, where it already is when the two are equal.
 fn clamps<'a>(code: &Code<'a>, choice: Node<'a>, deed: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
     let is_either = |node: Node<'a>| [limit.text(), other.text()].contains(&code.bare(node).text());
-    let cuts = |value: Node<'a>| {
-        let slices = matches!(code.act(value), Act::Index { .. })
-            || code.call(value).is_some_and(|call| matches!(call.name, "slice" | "substring" | "truncate"));
-        slices && code.mentions(value, limit).next().is_some()
-    };
-    let result = |node: Node<'a>| match code.act(node) {
+    let result = match code.act(deed) {
+        Act::Assign { target, value, .. } if target.text() == other.text() => return is_either(value),
         Act::Assign { value, .. } | Act::Return(Some(value)) => value,
-        _ => node,
+        _ => deed,
     };
-    match code.act(deed) {
-        Act::Assign { target, value, .. } if target.text() == other.text() => is_either(value),
-        _ if cuts(result(deed)) => true,
-        // What the other way gives must be the value, too.
-        _ => {
-            let rest = std::iter::successors(choice.next(), |node| node.next()).take(4).chain([choice]);
-            let mut others =
-                rest.flat_map(|node| code.within(node)).filter(|(node, _)| !deed.contains(*node));
-            is_either(result(deed))
-                && others.any(|(node, _)| {
-                    let is_outcome = matches!(
-                        code.act(code.user(node).0),
-                        Act::Return(_) | Act::If { .. } | Act::Block | Act::Assign { .. }
-                    );
-                    is_outcome && is_either(node)
-                })
+    let is_outcome = |node: Node<'a>| {
+        !deed.contains(node)
+            && matches!(
+                code.act(code.user(node).0),
+                Act::Return(_) | Act::If { .. } | Act::Block | Act::Assign { .. }
+            )
+    };
+    let mut other_ways = successors(Some(choice), |node| node.next()).take(4).flat_map(Node::subtree);
+    let cuts = code.sliced(result).is_some() && code.mentions(result, limit).next().is_some();
+    cuts || is_either(result) && other_ways.any(|node| is_either(node) && is_outcome(node))
+}
+
+/// A constant, and the comparisons with it, each with its file.
+struct Limit<'a> {
+    home: u32,
+    constant: Constant,
+    /// The files that define a constant of the same name, its own among them.
+    namesakes: Vec<u32>,
+    comparisons: Vec<(u32, &'a Comparison)>,
+}
+
+fn limits<'a>(world: &World<'a>) -> impl Iterator<Item = Limit<'a>> {
+    let mut definitions = HashMap::<Id, Vec<(u32, Constant)>>::default();
+    for (file, examined) in (0..).zip(&world.files) {
+        for constant in &examined.facts.limits.constants {
+            definitions.entry(constant.name).or_default().push((file, *constant));
         }
+    }
+    let mut limits = BTreeMap::new();
+    for (file, examined) in (0..).zip(&world.files) {
+        for at in examined.facts.limits.comparisons.iter().filter(|_| examined.is_product()) {
+            let Some(all) = definitions.get(&id(&at.limit)) else { continue };
+            let is_meant = |home| if at.is_imported { world.imports(file, home) } else { home == file };
+            let is_only = all.len() == 1 && at.is_imported && is_upper_case(&at.limit);
+            let Some(&(home, constant)) = all.iter().find(|(home, _)| is_only || is_meant(*home)) else {
+                continue;
+            };
+            let new = || Limit {
+                home,
+                constant,
+                namesakes: all.iter().map(|(file, _)| *file).collect(),
+                comparisons: Vec::new(),
+            };
+            limits.entry((home, constant.name)).or_insert_with(new).comparisons.push((file, at));
+        }
+    }
+    limits.into_values()
+}
+
+impl Limit<'_> {
+    fn is_named_by_a_test(&self, world: &World) -> bool {
+        let mut tests = world.uses(self.constant.name).filter(|user| world.unit(*user).kind != Kind::Source);
+        tests.any(|test| {
+            let is_known = |file: u32| world.imports(test.file, file);
+            is_known(self.home)
+                || self.comparisons.iter().any(|(file, _)| is_known(*file))
+                || !self.namesakes.iter().copied().any(is_known)
+        })
+    }
+
+    fn is_reached_with_its_value(&self, world: &World) -> bool {
+        let Some(number) = self.constant.value.map(number_id) else { return false };
+        let mut functions = self.comparisons.iter().map(|&(file, at)| Place { file, unit: at.unit });
+        functions
+            .any(|function| world.is_reached(function, |test| test.numbers.binary_search(&number).is_ok()))
     }
 }
 
 pub fn judge(world: &World, evidence: &Evidence) -> Vec<(u32, Note)> {
-    let mut definitions = HashMap::<Id, Vec<(u32, Constant)>>::default();
-    for (file, examined) in (0..).zip(&world.files) {
-        examined
-            .facts
-            .limits
-            .constants
-            .iter()
-            .for_each(|constant| definitions.entry(constant.name).or_default().push((file, *constant)));
-    }
-    let mut by_constant = std::collections::BTreeMap::<(u32, Id), (Constant, Vec<(u32, &Comparison)>)>::new();
-    for (file, examined) in (0..).zip(&world.files) {
-        for comparison in &examined.facts.limits.comparisons {
-            let all = definitions.get(&id(&comparison.limit)).map_or(&[][..], Vec::as_slice);
-            let meant = all.iter().find(|(home, _)| {
-                if comparison.is_imported { world.imports(file, *home) } else { *home == file }
-            });
-            let is_only = all.len() == 1 && comparison.is_imported && is_upper_case(&comparison.limit);
-            if let Some(&(home, constant)) = meant.or(all.first().filter(|_| is_only)) {
-                by_constant
-                    .entry((home, constant.name))
-                    .or_insert((constant, Vec::new()))
-                    .1
-                    .push((file, comparison));
-            }
-        }
-    }
     let flips: HashMap<_, _> =
         evidence.boundaries.iter().map(|(file, line, noticed)| ((file.as_str(), *line), *noticed)).collect();
-    let judge_one =
-        |((home, name), (constant, comparisons)): ((u32, Id), (Constant, Vec<(u32, &Comparison)>))| {
-            let flip = |(file, at): (u32, &Comparison)| {
-                flips.get(&(world.files[file as usize].path().as_str(), at.line)).copied()
-            };
-            let is_claimed = |(file, at): (u32, &Comparison)| {
-                is_claimed(evidence, &world.files[file as usize].path(), at, constant)
-            };
-            let note = |(file, at): (u32, &Comparison), why: &str| {
-                (
-                    file,
-                    Note {
-                        line: at.line,
-                        subject: at.limit.clone(),
-                        message: format!("{why} `{}`, the limit in `{}`", at.limit, at.text),
-                    },
-                )
-            };
-            if let Some(survivor) =
-                comparisons.iter().find(|at| flip(**at) == Some(false) && !is_claimed(**at))
-            {
-                return Some(note(*survivor, "nothing failed when the boundary was flipped at"));
-            }
-            let namesakes = &definitions[&name];
-            let is_named =
-                world.uses(name).filter(|user| world.unit(*user).kind != Kind::Source).any(|user| {
-                    let is_known = |file: u32| world.imports(user.file, file);
-                    is_known(home)
-                        || comparisons.iter().any(|(file, _)| is_known(*file))
-                        || !namesakes.iter().any(|(file, _)| is_known(*file))
-                });
-            let uses_value = |&(file, at): &(u32, &Comparison)| {
-                let number = constant.value.map(number_id);
-                number.is_some_and(|number| {
-                    world.is_reached(Place { file, unit: at.unit }, |test| {
-                        test.numbers.binary_search(&number).is_ok()
-                    })
-                })
-            };
-            let is_covered = is_named
-                || comparisons.iter().any(|at| flip(*at).is_some() || is_claimed(*at) || uses_value(at));
-            (!is_covered).then(|| note(comparisons[0], "no test refers to"))
+    let judge_one = |limit: Limit| {
+        // Whether the boundary is pinned, where that is known.
+        let is_pinned = |&(file, at): &(u32, &Comparison)| {
+            let path = world.files[file as usize].path();
+            is_claimed(evidence, &path, at, limit.constant)
+                .then_some(true)
+                .or(flips.get(&(path.as_str(), at.line)).copied())
         };
-    by_constant.into_iter().filter_map(judge_one).collect()
+        let (why, (file, at)) = match limit.comparisons.iter().find(|at| is_pinned(at) == Some(false)) {
+            Some(survivor) => ("nothing failed when the boundary was flipped at", *survivor),
+            None if limit.comparisons.iter().any(|at| is_pinned(at).is_some()) => return None,
+            None if limit.is_named_by_a_test(world) || limit.is_reached_with_its_value(world) => return None,
+            None => ("no test refers to", limit.comparisons[0]),
+        };
+        let message = format!("{why} `{}`, the limit in `{}`", at.limit, at.text);
+        Some((file, Note { line: at.line, subject: at.limit.clone(), message }))
+    };
+    limits(world).filter_map(judge_one).collect()
 }
 
 fn is_claimed(evidence: &Evidence, path: &str, at: &Comparison, constant: Constant) -> bool {

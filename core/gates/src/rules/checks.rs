@@ -32,7 +32,15 @@ fn simpler<'a>(code: &Code<'a>, assertion: Assertion<'a>) -> Option<Vec<Assertio
     let is_condition =
         purpose == Some(Purpose::TypeTest) || matches!(code.act(subject), Act::Comparison | Act::Not(_));
     let part = match (assertion.expects, code.act(subject)) {
-        (Expectation::Equal(_), Act::TypeOf) => of(subject, Expectation::Type(None), false),
+        (Expectation::Equal(name), Act::TypeOf) => {
+            let operand = subject.first_named()?;
+            match code.literal(name) {
+                Some(Literal::Text("undefined")) => of(operand, Expectation::Present, true),
+                // A function has no value to compare.
+                Some(Literal::Text("function")) => of(operand, Expectation::Other, false),
+                _ => of(operand, Expectation::Type(None), false),
+            }
+        }
         (Expectation::Equal(class), _) if purpose == Some(Purpose::TypeOf) => {
             of(subject, Expectation::Type(Some(class)), false)
         }

@@ -20,10 +20,11 @@ pub struct Code<'a> {
     /// The calls outside tests, in source order.
     pub calls: Vec<Call<'a>>,
     acts: Vec<Act<'a>>,
+    landmarks: Vec<Node<'a>>,
     /// The nearest function around each node.
     functions: Vec<Option<Node<'a>>>,
-    is_test_file: bool,
-    test_parts: Vec<Node<'a>>,
+    /// Whether each node is test code.
+    in_tests: Vec<bool>,
     /// The statement that imports each name.
     imports: HashMap<&'a str, &'a str>,
     aliases: HashMap<&'a str, &'a str>,
@@ -62,15 +63,17 @@ impl<'a> Code<'a> {
     ) -> Self {
         let root = tree.root();
         let acts = root.subtree().map(|node| if node.is_named() { conduct.act(node) } else { Act::Other });
+        let mut in_tests = vec![is_test_file; root.subtree().len()];
+        cases.iter().for_each(|case| in_tests[case.node.id()] = true);
         let mut code = Self {
             conduct,
             root,
             comments: tree.comment_texts().collect(),
             calls: Vec::new(),
+            landmarks: Vec::new(),
             acts: acts.collect(),
             functions: Vec::with_capacity(root.subtree().len()),
-            is_test_file,
-            test_parts: if is_test_file { Vec::new() } else { cases.iter().map(|case| case.node).collect() },
+            in_tests,
             cases,
             imports: HashMap::default(),
             aliases: HashMap::default(),
@@ -85,8 +88,16 @@ impl<'a> Code<'a> {
             _ => self.function_of(parent),
         });
         self.functions.push(around);
+        self.in_tests[node.id()] |= node.parent().is_some_and(|parent| self.is_test(parent));
+        let is_operand = matches!(
+            self.act(node),
+            Act::Other | Act::Name | Act::This | Act::Member { .. } | Act::Literal(_)
+        );
+        if !is_operand && !self.is_test(node) {
+            self.landmarks.push(node);
+        }
         match self.act(node) {
-            Act::Tests => self.test_parts.push(node),
+            Act::Tests => self.in_tests[node.id()] = true,
             Act::Call { .. } if !self.is_test(node) => self.calls.extend(self.call(node)),
             Act::Alias { original, local } => drop(self.aliases.insert(local, original)),
             Act::Import => {
@@ -106,14 +117,13 @@ impl<'a> Code<'a> {
         node.subtree().zip(self.acts[node.id()..].iter().copied())
     }
 
-    /// All that is not test code.
+    /// The definitions, statements, calls and comparisons outside tests.
     pub fn source(&self) -> impl Iterator<Item = (Node<'a>, Act<'a>)> {
-        let all = self.within(self.root).take(if self.is_test_file { 0 } else { usize::MAX });
-        all.filter(|(node, act)| !matches!(act, Act::Other) && !self.is_test(*node))
+        self.landmarks.iter().map(|node| (*node, self.act(*node)))
     }
 
     pub fn is_test(&self, node: Node) -> bool {
-        self.is_test_file || self.test_parts.iter().take(DEPTH).any(|part| part.contains(node))
+        self.in_tests[node.id()]
     }
 
     /// The nodes around a node, nearest first.
@@ -135,6 +145,17 @@ impl<'a> Code<'a> {
         successors(self.function_of(node), |function| self.function_of(*function))
             .take(DEPTH)
             .find_map(|function| Some((function, self.name(function)?)))
+    }
+
+    pub fn has_parameter(&self, function: Node<'a>, name: &str) -> bool {
+        let Act::Function { body, .. } = self.act(function) else { return false };
+        let mut heading = self.within(function).take_while(|(node, _)| *node != body);
+        heading.any(|(node, act)| matches!(act, Act::Name) && node.text() == name)
+    }
+
+    /// Whether a variable is assigned to here.
+    pub fn is_assigned(&self, node: Node<'a>) -> bool {
+        matches!(self.act(self.user(node).0), Act::Assign { target, .. } if target == node)
     }
 
     pub fn class_of(&self, node: Node<'a>) -> Option<Node<'a>> {
@@ -254,6 +275,18 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// What a slice or an item is taken from.
+    pub fn sliced(&self, node: Node<'a>) -> Option<Node<'a>> {
+        match self.act(self.bare(node)) {
+            Act::Index { object } => Some(object),
+            _ => {
+                self.call(node)
+                    .filter(|call| matches!(call.name, "slice" | "substring" | "truncate"))?
+                    .receiver
+            }
+        }
+    }
+
     /// Each two operands of a comparison.
     pub fn links(&self, node: Node<'a>) -> impl Iterator<Item = (Node<'a>, Relation, Node<'a>)> {
         let operators = node.children().filter(move |_| matches!(self.act(node), Act::Comparison));
@@ -287,9 +320,10 @@ impl<'a> Code<'a> {
 
     /// Whether it is a loop that declares a counter before its condition.
     pub fn counts_turns(&self, node: Node<'a>) -> bool {
-        matches!(self.act(node), Act::Loop { condition: Some(condition), .. }
-            if self.within(node).take_while(|(part, _)| *part != condition).any(|(_, act)| matches!(act, Act::Assign { .. }))
-                && node.first_named().is_some_and(|first| !matches!(self.act(first), Act::Block)))
+        let Act::Loop { condition: Some(condition), .. } = self.act(node) else { return false };
+        let start =
+            node.first_named().filter(|start| *start != condition && !matches!(self.act(*start), Act::Block));
+        start.is_some_and(|start| self.within(start).any(|(_, act)| matches!(act, Act::Assign { .. })))
     }
 
     /// Where in `scope` the same variable or member is written, other than at `node`.

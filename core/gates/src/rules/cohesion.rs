@@ -1,6 +1,7 @@
 //! Files that hold several concerns which have nothing to do with each other.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use claimant_syntax::Node;
 use claimant_syntax::conduct::Act;
@@ -20,8 +21,8 @@ another.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
-It leaves alone a flat bag of independent utilities, files of types or of tests, and groups that share an import or
-whose names share a subject, as a reader and a writer of one format do.
+It leaves alone a flat bag of independent utilities, files of types or of tests, and groups that use the same names or
+whose own names share a subject,, as a reader and a writer of one format do.
 
 Bad:
 
@@ -45,10 +46,13 @@ export function gross(cents: number) { return cents + tax(cents); }
 };
 
 const SMALLEST_GROUP: usize = 3;
+/// Groups that use this many of the same names work on the same things.
+const FEWEST_SHARED_NAMES: usize = 3;
 /// They say what a function does, and not what it is about.
 const COMMON: Vocabulary = Vocabulary(
     "get set is has to from of for with and by in on make create build new parse format compute calculate render \
-     validate normalize load save read write add remove default max min all",
+     validate normalize load save read write add remove default max min all \
+     name value values items item text data result length push append join split lower strip trim replace round self",
 );
 
 struct Symbol<'a> {
@@ -69,7 +73,8 @@ pub fn examine(code: &Code) -> Option<Note> {
             || group.len() == 2 && functions == 2 && total == 4
     });
     let grouped = groups.iter().flatten().filter(|symbol| symbol.functions > 0).count();
-    if groups.len() < 2 || grouped * 5 < total * 4 || share_a_subject(code, &groups) {
+    // Many small groups are a bag of utilities, each with its helper.
+    if !(2..=4).contains(&groups.len()) || grouped * 5 < total * 4 || share_a_subject(code, &groups) {
         return None;
     }
     let listed = groups.iter().map(|group| {
@@ -132,18 +137,22 @@ fn leader(leaders: &mut [usize], mut at: usize) -> usize {
     at
 }
 
-/// Whether two groups have a word of their names, or an import, in common.
+/// Whether two groups have a word of their names in common, or several of the names that they use.
 fn share_a_subject<'a>(code: &Code<'a>, groups: &[Vec<&Symbol<'a>>]) -> bool {
-    let mut seen = HashSet::default();
-    groups.iter().any(|group| {
-        let named = group.iter().flat_map(|symbol| words(symbol.name)).filter(|word| !COMMON.has(word));
-        let used = group
-            .iter()
-            .flat_map(|symbol| code.within(symbol.node))
-            .filter(|(_, act)| matches!(act, Act::Name));
-        let imported = used.map(|(name, _)| name.text()).filter(|name| code.is_imported(name));
-        let own: HashSet<_> =
-            named.chain(imported).map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect();
-        own.into_iter().fold(false, |is_shared, word| !seen.insert(word) || is_shared)
-    })
+    let subjects = groups.iter().map(|group| {
+        let words = group.iter().flat_map(|symbol| words(symbol.name)).filter(|word| !COMMON.has(word));
+        words.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect()
+    });
+    let materials = groups.iter().map(|group| {
+        let names = group.iter().flat_map(|symbol| symbol.node.subtree()).filter_map(|node| code.name(node));
+        names.filter(|name| name.len() > 3 && !COMMON.has(name) && !name.starts_with("__")).collect()
+    });
+    count_shared(subjects) > 0 || count_shared(materials) >= FEWEST_SHARED_NAMES
+}
+
+/// How many things are in more than one of the sets.
+fn count_shared<T: Eq + Hash>(sets: impl Iterator<Item = HashSet<T>>) -> usize {
+    let mut counts = HashMap::<T, usize>::default();
+    sets.flatten().for_each(|thing| *counts.entry(thing).or_default() += 1);
+    counts.values().filter(|count| **count > 1).count()
 }

@@ -1,12 +1,12 @@
 //! Resources that their owner takes and never gives back.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Hold, Literal, Resource};
+use claimant_syntax::conduct::{Act, Hold, Literal, Resource, Role};
 use serde::{Deserialize, Serialize};
 
 use super::code::{Call, Code};
-use super::disposable_leak::{STARTUP, is_own};
 use super::handles::{Fate, fate, is_local, is_settled};
+use super::lifetimes::{LAST_EVENTS, is_for_life, is_given, is_own};
 use super::outline::sorted;
 use super::words::{Id, RELEASES, Vocabulary, brief, id, words};
 use super::world::World;
@@ -50,11 +50,13 @@ export class Clock {
 ```"#,
 };
 
-/// What emits one of these is about to take its listeners with it.
-const LAST_EVENTS: Vocabulary =
-    Vocabulary("close end exit finish error abort load loaded unload beforeunload disconnect");
-const STREAMS: Vocabulary =
-    Vocabulary("stream req request res response child proc stdin stdout stderr app server router program");
+/// They end, or last as long as the program, and their listeners with them.
+const STREAMS: Vocabulary = Vocabulary(
+    "stream req request res response child proc process stdin stdout stderr app server router program",
+);
+const ACQUISITIONS: Vocabulary = Vocabulary("acquire lock open connect");
+const RESOURCES: Vocabulary = Vocabulary("lock connection session channel socket");
+const REMOVALS: Vocabulary = Vocabulary("delete discard pop splice shift filter reset drop free");
 const SETUP: Vocabulary = Vocabulary("init initialize setup register configure");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,15 +75,19 @@ struct Held {
 
 pub fn examine(code: &Code) -> Holdings {
     let mut unreleased: Vec<_> = code.calls.iter().filter_map(|call| held(code, *call)).collect();
-    let one_way = code.source().filter_map(|(node, act)| one_way(code, node, act));
-    let one_way: Vec<_> = one_way
-        .filter(|found| !unreleased.iter().any(|held| held.note.subject.starts_with(&found.note.subject)))
-        .collect();
-    unreleased.extend(one_way);
-    let releases = code.calls.iter().filter(|call| RELEASES.starts(call.name) || call.name == "wait");
-    let members = releases.flat_map(|call| call.receiver.into_iter().chain(call.arguments().take(1)));
-    let released = members.filter_map(|member| {
-        if let Act::Member { name, .. } = code.act(member) { Some(id(name)) } else { None }
+    // Several listeners that one function adds to one thing are one omission.
+    unreleased.dedup_by(|later, earlier| later.note.subject == earlier.note.subject);
+    for found in code.source().filter_map(|(node, act)| one_way(code, node, act)) {
+        if !unreleased.iter().any(|held| held.note.subject.starts_with(&found.note.subject)) {
+            unreleased.push(found);
+        }
+    }
+    let on_members = code.calls.iter().flat_map(|call| {
+        call.receiver.into_iter().chain(call.arguments().take(1)).map(|it| (call.name, code.act(it)))
+    });
+    let released = on_members.filter_map(|(method, act)| match act {
+        Act::Member { name, .. } if RELEASES.starts(method) || method == "wait" => Some(id(name)),
+        _ => None,
     });
     Holdings { unreleased, released: sorted(released.collect()) }
 }
@@ -89,68 +95,68 @@ pub fn examine(code: &Code) -> Holdings {
 fn held<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Held> {
     let resource = code.resource(call)?;
     let class = code.class_of(call.node);
-    let function = code.named_function_of(call.node).map(|(_, name)| name);
-    let is_for_life = class.is_none()
-        && function
-            .is_none_or(|name| STARTUP.starts(name) || SETUP.starts(name) && resource.hold == Hold::Listener);
-    if is_for_life {
-        return None;
-    }
     let owner = class.unwrap_or(code.root);
-    let member = match (resource.hold, fate(code, call.node, resource)) {
-        (Hold::Lock, fate) => {
-            let is_released = code.within(code.root).any(|(node, act)| matches!(act, Act::Member { object, name } if resource.releases.contains(&name) && (!owner.contains(node) || is_alike(code, object, call))));
-            let is_taken =
-                matches!(code.act(code.user(call.node).0), Act::Discard(_)) && matches!(fate, Fate::Dropped);
-            (is_taken
-                && !is_released
-                && !matches!(code.act(call.receiver?), Act::This)
-                && !Vocabulary("limiter bucket throttle").is_in(call.receiver_text()))
-            .then_some(call.receiver)?
-        }
-        (_, Fate::Settled) => return None,
-        (Hold::Listener, Fate::Stored(target)) if call.name == "subscribe" => {
-            (matches!(code.act(target), Act::Member { .. })
-                && !is_kept_well(code, target, resource)
-                && !is_removed(code, owner, call, resource))
-            .then_some(Some(target))?
-        }
+    let (is_unreleased, holder) = match (resource.hold, fate(code, call.node, resource)) {
+        (Hold::Lock, _) => (is_left_locked(code, owner, call, resource), call.receiver),
         (Hold::Listener, Fate::Dropped) => {
-            (outlives(code, class, call) && !is_removed(code, owner, call, resource)).then_some(None)?
+            (outlives(code, class, call) && !is_removed(code, owner, call, resource), None)
         }
-        (Hold::Running, Fate::Dropped) => code.call_on(call.node).is_none().then_some(None)?,
-        (Hold::Running | Hold::Handle, Fate::Stored(target)) => {
-            let is_field = matches!(code.act(target), Act::Member { object, .. } if matches!(code.act(object), Act::This))
-                || code.function_of(target).is_none();
-            let is_owned =
-                is_field || resource.hold == Hold::Running && matches!(code.act(target), Act::Name);
-            (is_owned && !is_kept_well(code, target, resource)).then_some(Some(target))?
+        (Hold::Listener, Fate::Stored(target)) => {
+            let is_subscription = call.name == "subscribe" && is_field(code, target);
+            (
+                is_subscription
+                    && !is_kept_well(code, target, resource)
+                    && !is_removed(code, owner, call, resource),
+                Some(target),
+            )
+        }
+        (Hold::Running, Fate::Dropped) => (code.call_on(call.node).is_none(), None),
+        (hold, Fate::Stored(target)) => {
+            // A base class may close the handles that its heirs open.
+            let has_bases = matches!(code.act(owner), Act::Class { bases: Some(_), .. });
+            let is_owned = match hold {
+                Hold::Running => is_field(code, target) || matches!(code.act(target), Act::Name),
+                _ => is_field(code, target) && !has_bases,
+            };
+            (is_owned && !is_kept_well(code, target, resource), Some(target))
         }
         _ => return None,
     };
-    let what = brief(call.callee_text());
-    let owner_name = class.and_then(|class| code.name(class));
-    let place = owner_name.map_or("this module".into(), |name| format!("`{name}`"));
-    let event = call
-        .arguments()
-        .next()
-        .filter(|first| matches!(code.literal(*first), Some(Literal::Text(_))))
-        .map_or("", Node::text);
+    if !is_unreleased || resource.hold != Hold::Lock && is_for_life(code, call.node) {
+        return None;
+    }
+    let (what, class) = (brief(call.callee_text()), class.and_then(|class| code.name(class)));
+    let place = class.map_or("this module".into(), |name| format!("`{name}`"));
     let note = code.note(
         call.node,
-        &format!("{what} {event}"),
+        &what,
         format!("nothing in {place} releases the {} from `{what}`", resource.noun),
     );
-    let member = member
-        .filter(|member| !is_local(code, *member))
-        .map(|member| id(code.name(member).unwrap_or(member.text())));
-    Some(Held { class: owner_name.map(id), member, note })
+    let member = holder
+        .filter(|holder| !is_local(code, *holder))
+        .map(|holder| id(code.name(holder).unwrap_or(holder.text())));
+    Some(Held { class: class.map(id), member, note })
 }
 
-/// Whether a release is of what the call took, or of something that cannot be told from it.
-fn is_alike<'a>(code: &Code<'a>, object: Node<'a>, call: Call<'a>) -> bool {
-    object.text() == call.receiver_text()
-        || [Some(object), call.receiver].iter().flatten().any(|it| matches!(code.act(*it), Act::Name))
+fn is_field<'a>(code: &Code<'a>, target: Node<'a>) -> bool {
+    match code.act(target) {
+        Act::Member { object, .. } => matches!(code.act(object), Act::This),
+        _ => code.function_of(target).is_none(),
+    }
+}
+
+fn is_left_locked<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>, resource: &Resource) -> bool {
+    let Some(lock) = call.receiver.filter(|lock| !matches!(code.act(*lock), Act::This)) else { return false };
+    // Two fields of one class can be told apart. A variable may be another name for any lock.
+    let may_be_it = |other: Node<'a>| {
+        other.text() == lock.text()
+            || !owner.contains(other)
+            || [other, lock].iter().any(|it| matches!(code.act(*it), Act::Name))
+    };
+    let releases = |(_, act)| matches!(act, Act::Member { object, name } if resource.releases.contains(&name) && may_be_it(object));
+    matches!(code.act(code.user(call.node).0), Act::Discard(_))
+        && !Vocabulary("limiter bucket throttle").is_in(lock.text())
+        && !code.within(code.root).any(releases)
 }
 
 fn is_kept_well<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -> bool {
@@ -173,36 +179,25 @@ fn is_kept_well<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -> b
 
 /// Whether what a listener is added to may well live longer than the listener's owner.
 fn outlives<'a>(code: &Code<'a>, class: Option<Node<'a>>, call: Call<'a>) -> bool {
-    let target = call.receiver_text();
-    let event = call.arguments().next().map_or("", Node::text);
-    let has_options = call.arguments().skip(2).any(|options| Vocabulary("once signal").is_in(options.text()));
-    if has_options || LAST_EVENTS.ends(event) && call.arguments().count() > 1 {
+    let Some(target) = call.receiver else { return false };
+    let awaits_end = |call: Call<'a>| matches!(call.arguments().collect::<Vec<_>>()[..], [event, _, ..] if LAST_EVENTS.ends(event.text()));
+    if awaits_end(call)
+        || call.arguments().skip(2).any(|options| Vocabulary("once signal").is_in(options.text()))
+    {
         return false;
     }
-    if code.conduct.is_everlasting(target) {
-        return class.is_some() || target != "process";
-    }
-    let Some(class) = class else { return false };
-    let ends = code.calls_in(class).any(|other| {
-        other.receiver_text() == target
-            && other.arguments().count() > 1
-            && other.arguments().next().is_some_and(|event| LAST_EVENTS.ends(event.text()))
-    });
-    let is_plain = call.receiver.is_some_and(|receiver| code.calls_in(receiver).next().is_none());
-    is_plain && !ends && !STREAMS.ends(target) && !is_own(code, class, call) && is_given(code, class, call)
-}
-
-/// Whether the receiver came from outside the class: as a parameter, a field set from one, or an import.
-fn is_given<'a>(code: &Code<'a>, class: Node<'a>, call: Call<'a>) -> bool {
-    let Some(receiver) = call.receiver else { return false };
-    let name = code.name(receiver).unwrap_or_default().trim_start_matches(['_', '#']);
-    let is_parameter = |(node, act): (Node<'a>, Act<'a>)| {
-        let heading = code.function_of(node).map(|function| (function, code.act(function)));
-        matches!(act, Act::Name)
-            && node.text() == name
-            && matches!(heading, Some((function, Act::Function { body, .. })) if !body.contains(node) && code.function_of(function).is_none())
+    let is_everlasting = code.conduct.is_everlasting(target.text());
+    let Some(class) = class else {
+        let is_setup = code.named_function_of(call.node).is_none_or(|(_, name)| SETUP.starts(name));
+        return is_everlasting && !is_setup && !STREAMS.ends(target.text());
     };
-    code.is_imported(receiver.text()) || code.within(class).any(is_parameter)
+    let ends =
+        || code.calls_in(class).any(|other| other.receiver_text() == target.text() && awaits_end(other));
+    is_everlasting
+        || !STREAMS.ends(target.text())
+            && !ends()
+            && !is_own(code, class, call)
+            && is_given(code, class, target)
 }
 
 fn is_removed<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>, resource: &Resource) -> bool {
@@ -221,73 +216,62 @@ fn is_removed<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>, resource: &R
 /// A function of the project's own that takes a subscriber or a resource, when nothing beside it gives that back.
 fn one_way<'a>(code: &Code<'a>, function: Node<'a>, act: Act<'a>) -> Option<Held> {
     let Act::Function { name, body, .. } = act else { return None };
-    let verb = words(name).next()?;
-    let takes_listener = Vocabulary("subscribe watch").has(verb)
-        || Vocabulary("add attach").has(verb) && Vocabulary("listener observer subscriber").ends(name);
-    let takes_resource = Vocabulary("acquire lock open connect").has(verb)
-        && words(name)
-            .nth(1)
-            .is_none_or(|noun| Vocabulary("lock connection session channel socket").has(noun));
+    let takes_listener = Vocabulary("subscribe watch").starts(name)
+        || Vocabulary("add attach").starts(name) && Vocabulary("listener observer subscriber").ends(name);
+    let takes_resource =
+        ACQUISITIONS.starts(name) && words(name).nth(1).is_none_or(|noun| RESOURCES.has(noun));
     if !takes_listener && !takes_resource || code.function_of(function).is_some() {
         return None;
     }
     let class = code.class_of(function);
     let owner = class.unwrap_or(code.root);
-    let store = code.within(body).find_map(|(node, act)| {
-        match act {
-            Act::Call { .. } => {
-                code.call(node)
-                    .filter(|call| matches!(call.name, "push" | "append" | "add" | "set" | "insert"))?
-                    .receiver
-            }
-            Act::Assign { target, value, .. }
-                if takes_resource
-                    && (code.call(value).is_some() || code.literal(value) == Some(Literal::Bool(true))) =>
-            {
-                Some(target)
-            }
-            _ => None,
-        }
-        .and_then(|store| {
-            store.subtree().find(|part| match code.act(*part) {
-                Act::Member { object, .. } => matches!(code.act(object), Act::This),
-                Act::Name => {
-                    class.is_none()
-                        && code.mentions(code.root, *part).any(|other| code.function_of(other).is_none())
-                }
-                _ => false,
-            })
-        })
-    })?;
-    let is_inverse = |name: &str| {
-        RELEASES.starts(name)
-            || Vocabulary("delete discard pop splice shift filter reset drop free").starts(name)
-    };
+    let store = store(code, body, takes_resource)?;
+    let is_inverse = |name: &str| RELEASES.starts(name) || REMOVALS.starts(name);
     let is_undone = code.within(owner).any(|(node, act)| match act {
         Act::Function { name, .. } => is_inverse(name) || name.starts_with('['),
         Act::Call { .. } => code.call(node).is_some_and(|call| is_inverse(call.name)),
-        Act::Assign { target, .. } => {
-            target.text() == store.text()
-                && !body.contains(node)
-                && code.function_of(node).is_some_and(|setter| {
-                    code.conduct.role(setter) != claimant_syntax::conduct::Role::Constructor
-                })
+        Act::Assign { target, .. } if target.text() == store.text() && !body.contains(node) => {
+            code.function_of(node).is_some_and(|setter| code.conduct.role(setter) != Role::Constructor)
         }
-        Act::Delete => true,
-        _ => false,
+        _ => matches!(act, Act::Delete | Act::Class { bases: Some(_), .. }),
     });
-    let has_bases = matches!(code.act(owner), Act::Class { bases: Some(_), .. });
-    let hands_back = code.within(body).any(|(_, act)| matches!(act, Act::Return(Some(value)) if !matches!(code.act(value), Act::This | Act::Literal(_))));
     let message = format!(
         "`{}` has no inverse: nothing gives back what it keeps in `{}`",
         code.place(function),
         store.text()
     );
-    (!is_undone && !has_bases && !hands_back).then(|| Held {
+    let hands_back = takes_listener && code.within(body).any(|(_, act)| {
+        matches!(act, Act::Return(Some(value)) if !matches!(code.act(value), Act::This | Act::Literal(_)))
+    });
+    (!is_undone && !hands_back).then(|| Held {
         class: class.and_then(|class| code.name(class)).map(id),
         member: code.name(store).map(id),
         note: code.note(function, "", message),
     })
+}
+
+/// The field, or the variable of the module, in which a function keeps what it takes.
+fn store<'a>(code: &Code<'a>, body: Node<'a>, takes_resource: bool) -> Option<Node<'a>> {
+    let is_lasting = |part: &Node<'a>| match code.act(*part) {
+        Act::Member { .. } => is_field(code, *part),
+        Act::Name => {
+            code.class_of(body).is_none()
+                && !code.is_imported(part.text())
+                && code.mentions(code.root, *part).any(|other| code.function_of(other).is_none())
+        }
+        _ => false,
+    };
+    let is_taken = |value| code.call(value).is_some() || code.literal(value) == Some(Literal::Bool(true));
+    let mut changed = code.within(body).filter_map(|(node, act)| match act {
+        Act::Call { .. } => {
+            code.call(node)
+                .filter(|call| matches!(call.name, "push" | "append" | "add" | "set" | "insert"))?
+                .receiver
+        }
+        Act::Assign { target, value, .. } if takes_resource && is_taken(value) => Some(target),
+        _ => None,
+    });
+    changed.find_map(|store| store.subtree().find(is_lasting))
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {

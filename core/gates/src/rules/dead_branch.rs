@@ -49,7 +49,7 @@ def discount(total):
 ```"#,
 };
 
-const FLOATS: Vocabulary = Vocabulary("nan isnan float f");
+const FLOATS: Vocabulary = Vocabulary("nan isnan float");
 
 /// One test of one variable, and the answer that it is known, or asked, to have.
 #[derive(Clone, Copy)]
@@ -215,7 +215,9 @@ impl<'a> Reader<'_, 'a> {
                 .chain(asked.bound)
                 .any(|it| self.may_change(function, guard.node, asked, it))
         });
-        let may_be_nan = FLOATS.is_in(function.text()) && asked.subject == asked.variable;
+        let may_be_nan = asked.subject == asked.variable
+            && (FLOATS.is_in(function.text())
+                || function.subtree().any(|node| code.conduct.is_float_type(node.text())));
         let outcome = answer(&known, may_be_nan)?;
         let decider = known[(0..known.len()).find(|last| answer(&known[..=*last], may_be_nan).is_some())?];
         if self.is_harmless(choice, condition, asked, decider, outcome) {
@@ -239,29 +241,30 @@ impl<'a> Reader<'_, 'a> {
         outcome: bool,
     ) -> bool {
         let code = self.code;
-        if code.links(asked.node).count() > 1 && outcome {
-            return true;
-        }
-        let (user, _) = code.user(asked.node);
-        let is_whole = code.bare(condition) == asked.node
-            || matches!(code.act(user), Act::Not(_)) && code.bare(condition) == user;
         let passes = outcome == asked.holds;
-        let is_last = matches!(code.act(choice), Act::If { then, .. } if then.next().is_none())
-            && code.user(choice).1.next().is_none_or(|next| !next.is_named() || !code.leaves(next));
-        let is_other_case = code.around(decider.node).any(|(guard, act)| {
-            matches!(act, Act::If { condition, then } if condition.contains(decider.node) && guard.contains(choice) && !then.contains(choice))
-        }) || code.around(choice).take(1).any(|(_, act)| matches!(act, Act::If { .. })) && !decider.holds;
-        if is_whole {
-            passes && is_other_case && is_last
-        } else {
-            // `low < x and x < high` after `x <= low` restates a range, and `x and x is not None` a null check.
-            let ends_it = code.around(asked.node).find_map(|(_, act)| match act {
-                Act::Logic { is_and, .. } => Some(is_and != passes),
+        let joined =
+            code.around(asked.node).take_while(|(node, _)| *node != choice).find_map(|(_, act)| match act {
+                Act::Logic { is_and, .. } => Some(is_and),
                 _ => None,
             });
-            ends_it == Some(false)
-                && (passes || !asked.test.is_ordering() && condition.contains(decider.node))
+        match joined {
+            // `low <= x < high` after `x < low` restates a range, and `x and x is not None` a null check.
+            _ if code.links(asked.node).count() > 1 => outcome,
+            Some(true) => passes,
+            Some(false) => !passes && condition.contains(decider.node),
+            None => passes && self.is_last_case(choice, decider.node),
         }
+    }
+
+    /// Whether a choice ends the chain that a guard is in, with nothing left to run if it should fail.
+    fn is_last_case(&self, choice: Node<'a>, guard: Node<'a>) -> bool {
+        let code = self.code;
+        let is_chained = code.around(choice).any(|(chain, act)| {
+            matches!(act, Act::If { then, .. } if chain.contains(guard) && !then.contains(choice))
+        });
+        is_chained
+            && matches!(code.act(choice), Act::If { then, .. } if then.next().is_none())
+            && choice.next().is_none()
     }
 
     /// Whether anything that runs between a guard and a later test may change the variable.
@@ -312,10 +315,9 @@ impl<'a> Reader<'_, 'a> {
     /// Whether the variable is the function's own, and no function inside it mentions it.
     fn is_private(&self, function: Node<'a>, variable: Node<'a>) -> bool {
         let code = self.code;
-        let Act::Function { body, .. } = code.act(function) else { return false };
-        let Some(first) = code.mentions(function, variable).next() else { return false };
-        let is_declared = !body.contains(first)
-            || matches!(code.act(code.user(first).0), Act::Assign { target, .. } if target == first);
+
+        let is_declared = code.has_parameter(function, variable.text())
+            || code.mentions(function, variable).next().is_some_and(|first| code.is_assigned(first));
         is_declared
             && code.mentions(function, variable).all(|other| code.function_of(other) == Some(function))
     }

@@ -1,11 +1,13 @@
 //! Subscriptions whose only means of cancelling is thrown away.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Literal};
+use claimant_syntax::conduct::Act;
 use serde::{Deserialize, Serialize};
 
 use super::checks::origin;
 use super::code::{Call, Code};
+use super::handles::is_local;
+use super::lifetimes::{LAST_EVENTS, is_for_life, is_own};
 use super::outline::Returns;
 use super::words::{Id, RELEASES, Vocabulary, brief, id, words};
 use super::world::World;
@@ -51,11 +53,12 @@ export class Badge {
 
 const DISPOSABLES: Vocabulary =
     Vocabulary("disposable idisposable disposer unsubscribe unsubscriber unlisten");
-const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe register add");
+const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe");
 /// A stream that goes through one of these ends by itself.
 const FINITE: Vocabulary = Vocabulary("take first until once http of timer post get put delete request");
-/// What these set up lasts as long as the program.
-pub const STARTUP: Vocabulary = Vocabulary("main bootstrap install");
+const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer callback watcher");
+/// An argument of such a name says what to subscribe to, and is no callback.
+const TOPICS: Vocabulary = Vocabulary("topic topics channel channels id name key user email plan");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dropped {
@@ -94,113 +97,77 @@ pub fn is_disposable<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, va
         }
     };
     let declared = declared.trim_matches([':', ' ', '"']);
-    code.name(function).is_some_and(|name| SUBSCRIBING.starts(name))
+    code.name(function).is_some_and(subscribes)
         && (DISPOSABLES.ends(declared) || declared == "Subscription" || values.iter().any(undoes))
 }
 
 pub fn examine(code: &Code) -> Vec<Dropped> {
-    code.calls
-        .iter()
-        .filter(|call| SUBSCRIBING.starts(call.name))
-        .filter_map(|call| dropped(code, *call))
-        .collect()
+    code.calls.iter().filter(|call| subscribes(call.name)).filter_map(|call| dropped(code, *call)).collect()
 }
 
 fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
-    let function = code.function_of(call.node)?;
     let is_dropped = match code.act(code.user(call.node).0) {
         Act::Discard(_) => true,
         Act::Assign { target, .. } => {
-            matches!(code.act(target), Act::Name) && code.mentions(code.root, target).next().is_none()
+            is_local(code, target) && code.mentions(code.function_of(target)?, target).next().is_none()
         }
         _ => false,
     };
-    let arguments: Vec<_> = call.arguments().collect();
-    let is_callback = |node: &Node<'a>| {
-        matches!(
-            code.act(*node),
-            Act::Function { .. } | Act::Name | Act::Member { .. } | Act::Call { .. } | Act::Collection
-        )
-    };
-    if !is_dropped
-        || !arguments.iter().any(is_callback)
-        || code.named_function_of(call.node).is_some_and(|(_, name)| STARTUP.starts(name))
-    {
-        return None;
-    }
-    let is_event = words(call.name).nth(1).is_some_and(|word| Vocabulary("did will").has(word))
-        && Vocabulary("on").starts(call.name);
-    let has_topic = matches!(code.literal(arguments[0]), Some(Literal::Text(_)));
-    let is_data = |node: Node<'a>| {
-        code.name(node).is_some_and(|name| {
-            Vocabulary("topic topics channel channels id name key user email plan").ends(name)
-        })
-    };
-    let is_stream = call.name == "subscribe"
-        && call.receiver.is_some()
-        && !has_topic
-        && !is_data(arguments[0])
-        && code.user(call.node).1 == call.node;
-    // A third argument collects the disposable.
-    let is_conventional = is_event && arguments.len() < 3
-        || is_stream && arguments.len() == 1
-        || is_stream && matches!(code.act(arguments[0]), Act::Function { .. });
-    let owner = code.class_of(call.node).unwrap_or(function);
-    let is_cancelled = code.calls_in(owner).any(|other| {
-        other.receiver_text() == call.receiver_text()
-            && other.receiver.is_some()
-            && RELEASES.starts(other.name)
-            && !matches!(other.name, "clear" | "remove")
-    });
-    let is_finite = call.receiver.is_some_and(|receiver| {
-        code.calls_in(receiver).any(|link| FINITE.starts(link.name) || FINITE.ends(link.receiver_text()))
-    });
-    let is_collected = arguments.iter().skip(1).any(|argument| {
-        code.name(*argument).is_some_and(|name| Vocabulary("disposables subscriptions").ends(name))
-    });
-    if is_cancelled || is_finite || is_collected || is_own(code, owner, call) {
+    let owner = code.class_of(call.node).or(code.function_of(call.node))?;
+    if !is_dropped || is_for_life(code, call.node) || ends_anyway(code, owner, call) {
         return None;
     }
     let what = brief(call.callee_text());
     let note = code.note(call.node, &what, format!("the disposable that `{what}` returns is thrown away"));
-    Some(Dropped { function: id(call.name), is_conventional, note })
+    Some(Dropped { function: id(call.name), is_conventional: is_conventional(code, call), note })
 }
 
-/// Whether the owner made what it listens to, so that the two go together.
-pub fn is_own<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
-    let Some(receiver) = call.receiver else { return false };
-    let path = std::iter::successors(Some(code.bare(receiver)), |node| match code.act(*node) {
-        Act::Member { object, .. } | Act::Call { callee: object, .. } => Some(code.bare(object)),
-        _ => None,
-    });
-    let path: Vec<_> = path.collect();
-    let is_made = |value: Node<'a>| {
-        code.call(value).is_some_and(|maker| {
-            maker.name.starts_with(char::is_uppercase)
-                || Vocabulary("create make build new open spawn connect").starts(maker.name)
-        })
+/// Commands, routes and the like are registered for life, so other verbs count only with a callback for their object.
+fn subscribes(name: &str) -> bool {
+    SUBSCRIBING.starts(name) || Vocabulary("add register create").starts(name) && CALLBACKS.ends(name)
+}
+
+/// Whether any function that is named and called like this returns a disposable.
+fn is_conventional<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let arguments: Vec<_> = call.arguments().collect();
+    if let [on, tense, ..] = words(call.name).collect::<Vec<_>>()[..] {
+        // A third argument collects the disposable.
+        return on == "on" && Vocabulary("did will").has(tense) && arguments.len() < 3;
+    }
+    let is_awaited = code.user(call.node).1 != call.node;
+    let takes_callback = match arguments[..] {
+        [first, ..] if matches!(code.act(first), Act::Function { .. }) => true,
+        [only] => code.literal(only).is_none() && !code.name(only).is_some_and(|name| TOPICS.ends(name)),
+        _ => false,
     };
-    let is_self = matches!(code.act(receiver), Act::This);
-    is_self || path.iter().any(|part| is_made(*part)) || code.within(owner).any(|(_, act)| {
-        let names = |target: Node<'a>, part: &Node<'a>| part.text() == target.text() || code.function_of(target).is_none() && code.name(*part) == Some(target.text());
-        matches!(act, Act::Assign { target, value, .. } if path.iter().any(|part| names(target, part)) && is_made(value))
-    })
+    call.name == "subscribe" && call.receiver.is_some() && takes_callback && !is_awaited
+}
+
+/// Whether the subscription ends without the disposable.
+fn ends_anyway<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
+    let cancels = |other: Call<'a>| {
+        other.receiver.is_some()
+            && other.receiver_text() == call.receiver_text()
+            && RELEASES.starts(other.name)
+    };
+    let mut links = call.receiver.into_iter().flat_map(|receiver| code.calls_in(receiver));
+    let mut later = call.arguments().skip(1).filter_map(|argument| code.name(argument));
+    code.calls_in(owner).any(cancels)
+        || links.any(|link| FINITE.starts(link.name) || FINITE.ends(link.receiver_text()))
+        || later.any(|name| Vocabulary("disposables subscriptions").ends(name))
+        || LAST_EVENTS.ends(call.name)
+        || is_own(code, owner, call)
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
-    let leaks = world.files[file as usize].facts.dropped.iter().filter(move |dropped| {
-        let mut meant = world.definitions_known(file, dropped.function).peekable();
-        match meant.peek() {
-            Some(_) => meant.all(|unit| unit.returns == Returns::Disposable),
-            None => {
-                let mut all = world.definitions(dropped.function).peekable();
-                if all.peek().is_none() {
-                    dropped.is_conventional
-                } else {
-                    dropped.is_conventional && all.any(|unit| unit.returns != Returns::Nothing)
-                }
-            }
+    let is_disposable = move |dropped: &&Dropped| {
+        let mut known = world.definitions_known(file, dropped.function).peekable();
+        let mut all = world.definitions(dropped.function).peekable();
+        match (known.peek(), all.peek()) {
+            (Some(_), _) => known.all(|unit| unit.returns == Returns::Disposable),
+            (None, Some(_)) => dropped.is_conventional && all.any(|unit| unit.returns != Returns::Nothing),
+            (None, None) => dropped.is_conventional,
         }
-    });
-    leaks.map(|dropped| dropped.note.clone())
+    };
+    world.files[file as usize].facts.dropped.iter().filter(is_disposable).map(|dropped| dropped.note.clone())
 }

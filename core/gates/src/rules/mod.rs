@@ -9,6 +9,7 @@ mod dead_branch;
 mod decisions;
 mod disposable_leak;
 mod handles;
+mod lifetimes;
 mod no_op_paths;
 mod outline;
 mod pin_values;
@@ -26,6 +27,7 @@ use claimant_syntax::{Language, Modules, Tree};
 use serde::{Deserialize, Serialize};
 
 use self::code::Code;
+use self::words::Vocabulary;
 use self::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -124,6 +126,12 @@ impl Examined<'_> {
     /// From the workspace's root.
     fn path(&self) -> String {
         [self.project, self.file].concat()
+    }
+
+    /// Whether it is the kind of code that tests are written for.
+    fn is_product(&self) -> bool {
+        const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples");
+        !self.path().rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
     }
 }
 

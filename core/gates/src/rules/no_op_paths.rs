@@ -61,14 +61,24 @@ const QUALIFIERS: Vocabulary = Vocabulary("maybe do run auto try perform check a
 const REMOVALS: Vocabulary = Vocabulary(
     "pop popitem popleft remove delete del discard clear splice shift unlink rm rmtree rmdir truncate drain evict",
 );
-const EXISTENCE: Vocabulary = Vocabulary("has exists contains includes isfile isdir hasattr isinstance get");
+const EXISTENCE: Vocabulary =
+    Vocabulary("has exists contains includes isfile isdir hasattr isinstance get empty len");
+const SIZES: Vocabulary = Vocabulary("len length size index idx");
+const STATES: Vocabulary = Vocabulary("expired stale idle dead done closed alive active");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cleanup {
     unit: u32,
-    /// It returns what it keeps, and changes nothing.
-    is_pure: bool,
+    removal: Removal,
     note: Note,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Removal {
+    /// Whatever it returns is what it removed.
+    InPlace,
+    /// It returns what it keeps, and changes nothing.
+    Selection,
 }
 
 /// What a test asserts once the cleanup has run.
@@ -82,63 +92,63 @@ pub struct Shown {
 
 fn is_cleanup(name: &str) -> bool {
     let mut rest = words(name).skip_while(|word| QUALIFIERS.has(word));
-    rest.next()
-        .is_some_and(|verb| CLEANUPS.has(verb) || REMOVERS.has(verb) && rest.any(|word| STALE.has(word)))
+    let Some(verb) = rest.next() else { return false };
+    CLEANUPS.has(verb)
+        || REMOVERS.has(verb)
+            && rest.take_while(|word| !word.eq_ignore_ascii_case("by")).any(|word| STALE.has(word))
 }
 
 pub fn examine(code: &Code, homes: &[u32]) -> Vec<Cleanup> {
     let cleanups = code.source().filter_map(|(node, act)| {
         let Act::Function { name, body, .. } = act else { return None };
-        let is_pure = is_cleanup(name).then(|| removal(code, body))??;
+        let removal = is_cleanup(name).then(|| removal(code, body))??;
         let message = format!("no test shows that `{}` keeps what it should not remove", code.place(node));
-        Some(Cleanup { unit: homes[node.id()], is_pure, note: code.note(node, "", message) })
+        Some(Cleanup { unit: homes[node.id()], removal, note: code.note(node, "", message) })
     });
     cleanups.collect()
 }
 
-/// Whether the code only selects what to keep, if it removes anything under a condition.
-fn removal<'a>(code: &Code<'a>, body: Node<'a>) -> Option<bool> {
-    let is_filter = |node, act| match act {
-        Act::Filter(condition) => decides(code, condition, ""),
-        Act::Call { .. } => code.call(node).is_some_and(|call| code.purpose(call) == Some(Purpose::Filter)),
-        _ => false,
-    };
-    let first_filter = code.within(body).find(|(node, act)| is_filter(*node, *act)).map(|(node, _)| node);
-    let filters =
-        |value: Node<'a>| first_filter.is_some_and(|filter| origin(code, body, value).contains(filter));
-    let mut is_selection = first_filter.is_some() && !matches!(code.act(body), Act::Block);
+/// How the code removes things under a condition, if it does.
+fn removal<'a>(code: &Code<'a>, body: Node<'a>) -> Option<Removal> {
+    let filter = code.within(body).map(|(node, _)| node).find(|node| is_filter(code, *node));
+    let is_filtered = |value| filter.is_some_and(|filter| origin(code, body, value).contains(filter));
+    let mut selects = filter.is_some() && !matches!(code.act(body), Act::Block);
     for (node, act) in code.within(body) {
         let removes = match act {
             Act::Delete => true,
-            Act::Call { .. } => code.call(node).is_some_and(|call| {
-                let is_in_place =
-                    is_filter(node, act) && matches!(code.act(code.user(node).0), Act::Discard(_));
-                is_in_place || call.receiver.is_some() && REMOVALS.starts(call.name) && !is_cleanup(call.name)
-            }),
-            Act::Assign { target, value, .. } if !matches!(code.act(target), Act::Name) => {
-                code.literal(value) == Some(Literal::Empty)
-                    || filters(value)
-                    || code.mentions(value, target).any(|old| {
-                        matches!(code.act(code.user(old).0), Act::Index { .. })
-                            || code.call_on(old).is_some_and(|call| call.name == "slice")
-                    })
+            Act::Call { .. } if is_filter(code, node) => {
+                matches!(code.act(code.user(node).0), Act::Discard(_))
             }
-            Act::Assign { target, value, .. } => {
-                filters(value) && code.mentions(value, target).next().is_some()
+            Act::Call { .. } => {
+                code.call(node).is_some_and(|call| call.receiver.is_some() && REMOVALS.starts(call.name))
             }
-            Act::Return(Some(value)) => {
-                is_selection |= filters(value);
-                false
+            Act::Assign { target, value, .. } if matches!(code.act(target), Act::Name) => {
+                is_filtered(value) && code.mentions(value, target).next().is_some()
             }
+            Act::Assign { target, value, .. } => is_filtered(value) || shortens(code, target, value),
             _ => false,
         };
-        let is_selected =
-            || first_filter.is_some_and(|filter| filter.id() < node.id() + node.subtree().len());
-        if removes && (is_selected() || is_conditional(code, body, node)) {
-            return Some(false);
+        selects |= matches!(act, Act::Return(Some(value)) if is_filtered(value));
+        let follows_filter = filter.is_some_and(|filter| filter.id() < node.id() || node.contains(filter));
+        if removes && (follows_filter || is_conditional(code, body, node)) {
+            return Some(Removal::InPlace);
         }
     }
-    is_selection.then_some(true)
+    selects.then_some(Removal::Selection)
+}
+
+fn is_filter<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
+    match code.act(node) {
+        Act::Filter(condition) => decides(code, condition, ""),
+        Act::Call { .. } => code.call(node).is_some_and(|call| code.purpose(call) == Some(Purpose::Filter)),
+        _ => false,
+    }
+}
+
+/// Whether a collection is replaced by nothing, or by a part of itself.
+fn shortens<'a>(code: &Code<'a>, target: Node<'a>, value: Node<'a>) -> bool {
+    code.literal(value) == Some(Literal::Empty)
+        || code.sliced(value).is_some_and(|whole| whole.text() == target.text())
 }
 
 fn is_conditional<'a>(code: &Code<'a>, body: Node<'a>, removal: Node<'a>) -> bool {
@@ -158,30 +168,22 @@ fn is_conditional<'a>(code: &Code<'a>, body: Node<'a>, removal: Node<'a>) -> boo
 
 /// Whether a condition asks more than whether there is something to remove.
 fn decides<'a>(code: &Code<'a>, condition: Node<'a>, removal: &str) -> bool {
+    let is_threshold = |side: Node<'a>, other: Node<'a>| match code.literal(side) {
+        Some(Literal::Null | Literal::Undefined) => false,
+        Some(Literal::Number(bound)) => bound > 0.0 || bound == 0.0 && !SIZES.is_in(other.text()),
+        _ => true,
+    };
+    let compares = |(left, relation, right): (Node<'a>, Relation, Node<'a>)| match relation {
+        Relation::In | Relation::InstanceOf => false,
+        Relation::NotIn => !removal.contains(right.text()),
+        _ => is_threshold(left, right) && is_threshold(right, left),
+    };
     code.within(condition).any(|(node, act)| match act {
-        Act::Comparison => code.links(node).any(|(left, relation, right)| match relation {
-            Relation::In | Relation::InstanceOf => false,
-            Relation::NotIn => !removal.contains(right.text()),
-            _ => [left, right].iter().all(|side| match code.literal(*side) {
-                Some(Literal::Null | Literal::Undefined) => false,
-                Some(Literal::Number(bound)) => {
-                    bound > 0.0
-                        || !Vocabulary("len length size index").is_in(node.text()) && relation.is_ordering()
-                }
-                _ => true,
-            }),
-        }),
-        Act::Call { .. } => code.call(node).is_some_and(|call| {
-            let is_tested = matches!(
-                code.act(code.user(node).0),
-                Act::If { .. } | Act::Filter(_) | Act::Not(_) | Act::Logic { .. } | Act::Loop { .. }
-            );
-            is_tested && !EXISTENCE.is_in(call.name) && !Vocabulary("empty len").ends(call.name)
-        }),
-        Act::Member { name, .. } => {
-            STALE.is_in(name) && !removal.contains(node.text())
-                || Vocabulary("done closed alive active").ends(name)
+        Act::Comparison => code.links(node).any(compares),
+        Act::Call { .. } if !matches!(code.act(code.user(node).0), Act::Comparison | Act::Member { .. }) => {
+            code.call(node).is_some_and(|call| !EXISTENCE.is_in(call.name))
         }
+        Act::Member { name, .. } => STATES.ends(name) && !removal.contains(node.text()),
         _ => false,
     })
 }
@@ -223,11 +225,15 @@ fn finds_something(assertion: Assertion) -> Option<bool> {
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
-    let untested = world.files[file as usize].facts.cleanups.iter().filter(move |cleanup| {
-        !world.is_reached(Place { file, unit: cleanup.unit }, |test| {
-            test.shows.something_kept
-                || if cleanup.is_pure { test.shows.full_result } else { test.shows.empty_result }
-        })
-    });
+    let examined = world.files[file as usize];
+    let is_tested = move |cleanup: &Cleanup| {
+        let keeps = |shown: Shown| {
+            shown.something_kept
+                || if cleanup.removal == Removal::Selection { shown.full_result } else { shown.empty_result }
+        };
+        world.is_reached(Place { file, unit: cleanup.unit }, |test| keeps(test.shows))
+    };
+    let untested =
+        examined.facts.cleanups.iter().filter(move |cleanup| examined.is_product() && !is_tested(cleanup));
     untested.map(|cleanup| cleanup.note.clone())
 }

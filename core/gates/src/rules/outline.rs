@@ -139,8 +139,7 @@ fn unit<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Unit> {
     match act {
         Act::Function { name, body, returns } if !name.is_empty() => {
             let class = code.class_of(node).and_then(|class| code.name(class)).map(id);
-            let is_named =
-                code.conduct.role(node) == Role::Ordinary || code.conduct.role(node) == Role::Abstract;
+            let is_named = !matches!(code.conduct.role(node), Role::Constructor | Role::Implicit);
             let returns = result(code, node, body, returns);
             let unit = Unit {
                 name: if is_named { Some(id(name)) } else { class },

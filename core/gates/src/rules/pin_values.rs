@@ -3,10 +3,11 @@
 use claimant_syntax::Node;
 use claimant_syntax::cases::TestCase;
 use claimant_syntax::conduct::{Act, Assertion, Expectation};
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::checks::{assertions, origin};
-use super::code::Code;
+use super::code::{Call, Code};
 use super::outline::{Kind, Returns};
 use super::words::{Id, PREDICATES, Vocabulary, id};
 use super::world::World;
@@ -48,14 +49,18 @@ const ASSERTERS: Vocabulary = Vocabulary("assert expect verify check ensure comp
 const ERRORS: Vocabulary = Vocabulary("error err exception exc errors warning");
 /// Whether they find anything is their answer.
 const SEARCHES: Vocabulary = Vocabulary(
-    "find search match fullmatch query lookup closest by exec test any all some every validate verify check",
+    "try find element search match fullmatch query lookup closest by exec test any all some every validate verify check",
 );
 const PRODUCERS: Vocabulary =
     Vocabulary("create make build parse load compute calculate format render generate convert fetch to");
-const DATA: Vocabulary =
-    Vocabulary("id name value data result total items text body title length size count");
-const SMOKE: Vocabulary =
-    Vocabulary("smoke throw throws throwing raise raises crash crashing exports exported exposes importable");
+const DATA: Vocabulary = Vocabulary(
+    "id name email url token date price amount value data result total items text body title length size count",
+);
+/// The title of a test whose point is that something works at all, or which type it has.
+const MODEST: Vocabulary = Vocabulary(
+    "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists bytes \
+     bytestring unicode iterator generator",
+);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WeakTest {
@@ -79,78 +84,83 @@ enum Condition {
 }
 
 pub fn examine(code: &Code) -> Vec<WeakTest> {
-    code.cases.iter().filter(|case| !case.is_skipped).filter_map(|case| weak(code, case)).collect()
+    let cases = code.cases.iter().filter(|case| !case.is_skipped);
+    let cases: Vec<_> =
+        cases.filter_map(|case| Some((case, case.body?, assertions(code, case.body?)))).collect();
+    // Where a test expects nothing from a function, that it gives something is an answer too.
+    let denials =
+        cases.iter().flat_map(|(_, body, asserted)| asserted.iter().map(|(_, assertion)| (*body, assertion)));
+    let denials = denials.filter(|(_, assertion)| {
+        assertion.is_negated && matches!(assertion.expects, Expectation::Present | Expectation::Truthy)
+    });
+    let optional: HashSet<_> = denials
+        .filter_map(|(body, assertion)| Some(code.call(origin(code, body, assertion.subject?))?.name))
+        .collect();
+    cases.iter().filter_map(|(case, body, asserted)| weak(code, case, *body, asserted, &optional)).collect()
 }
 
-fn weak<'a>(code: &Code<'a>, case: &TestCase<'a>) -> Option<WeakTest> {
-    let body = case.body?;
-    let asserted = assertions(code, body);
-    let conditions =
-        asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion)).collect::<Option<Vec<_>>>()?;
-    let is_assertion = |call: Node| {
-        asserted.iter().any(|(node, _)| node.bytes().start == call.bytes().start && node.contains(call))
-    };
-    let calls: Vec<_> = code.calls_in(body).filter(|call| !is_assertion(call.node)).collect();
-    let raises = code.within(body).any(|(_, act)| matches!(act, Act::Raise(_) | Act::Handler { .. }));
-    let delegates = calls.iter().any(|call| {
-        ASSERTERS.starts(call.name)
-            && !asserted.iter().any(|(node, _)| node.contains(call.node))
-            && (call.receiver.is_some() || !call.name.starts_with("check"))
-    });
-    if conditions.is_empty() || raises || delegates || SMOKE.is_in(&case.name) {
+fn weak<'a>(
+    code: &Code<'a>,
+    case: &TestCase<'a>,
+    body: Node<'a>,
+    asserted: &[(Node<'a>, Assertion<'a>)],
+    optional: &HashSet<&str>,
+) -> Option<WeakTest> {
+    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion, optional));
+    let conditions = conditions.collect::<Option<Vec<_>>>().filter(|conditions| !conditions.is_empty())?;
+    let is_asserted = |call: &Call| asserted.iter().any(|(node, _)| node.contains(call.node));
+    let calls: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).collect();
+    let fails_by_itself =
+        code.within(body).any(|(_, act)| matches!(act, Act::Raise(_) | Act::Handler { .. }));
+    if fails_by_itself || calls.iter().any(|call| ASSERTERS.starts(call.name)) || MODEST.is_in(&case.name) {
         return None;
     }
-    let own = calls
+    let helpers = calls
         .iter()
         .filter(|call| call.receiver.is_none_or(|receiver| matches!(code.act(receiver), Act::This)));
-    let message =
-        format!("`{}` asserts only a type or that there is something, and never a value", case.name);
     let class = code.class_of(body).and_then(|class| code.name(class));
-    let subject = class.into_iter().chain([case.name.as_str()]).collect::<Vec<_>>().join(".");
-    let line = code
-        .function_of(body)
-        .filter(|function| case.node.contains(*function) && code.name(*function).is_some())
-        .unwrap_or(case.node)
-        .span()
-        .line;
-    Some(WeakTest {
-        conditions,
-        helpers: own.map(|call| id(call.name)).collect(),
-        note: Note { line, subject, message },
-    })
+    let definition = code
+        .named_function_of(body)
+        .map(|(function, _)| function)
+        .filter(|function| case.node.contains(*function));
+    let note = Note {
+        line: definition.unwrap_or(case.node).span().line,
+        subject: class.into_iter().chain([case.name.as_str()]).collect::<Vec<_>>().join("."),
+        message: format!("`{}` asserts only a type or that there is something, and never a value", case.name),
+    };
+    Some(WeakTest { conditions, helpers: helpers.map(|call| id(call.name)).collect(), note })
 }
 
 /// When the assertion is weak. None if it pins a value.
-fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Option<Condition> {
+fn weakness<'a>(
+    code: &Code<'a>,
+    test: Node<'a>,
+    assertion: Assertion<'a>,
+    optional: &HashSet<&str>,
+) -> Option<Condition> {
     let written = code.bare(assertion.subject.filter(|_| !assertion.is_negated)?);
+    let is_error = |node| code.name(node).is_some_and(|name| ERRORS.ends(name));
     let subject = origin(code, test, written);
-    let call = code.call(subject);
-    if code.name(written).is_some_and(|name| ERRORS.ends(name)) {
-        return None;
-    }
-    match assertion.expects {
-        Expectation::Type(None) => Some(Condition::Always),
-        Expectation::Type(Some(class)) => match code.name(class) {
+    let is_answer = |name: &str| {
+        name == "get" || SEARCHES.is_in(name) || PREDICATES.starts(name) || optional.contains(name)
+    };
+    match (assertion.expects, code.call(subject), code.act(subject)) {
+        _ if is_error(written) => None,
+        (Expectation::Type(class), ..) => match class.and_then(|class| code.name(class)) {
             Some(name) if ERRORS.ends(name) => None,
             Some(name) if !code.conduct.is_plain_type(name) => Some(Condition::StandsAlone(id(name))),
             _ => Some(Condition::Always),
         },
-        _ if call.is_some_and(|call| SEARCHES.is_in(call.name) || PREDICATES.starts(call.name)) => None,
-        Expectation::Present => match (call, code.act(subject)) {
-            // Whether a key or a field is set is often the whole question.
-            (Some(call), _) => (call.name != "get").then_some(Condition::Always),
-            (_, Act::Member { name, .. }) => DATA.ends(name).then_some(Condition::Always),
-            _ => None,
-        },
-        Expectation::Truthy => match (call, code.act(subject)) {
-            (Some(call), _) if call.name == "get" => None,
-            (Some(call), _) => {
-                let by_name = PRODUCERS.starts(call.name) || call.name.starts_with(char::is_uppercase);
-                Some(Condition::Produces { function: id(call.name), by_name })
-            }
-            (_, Act::Member { name, .. }) => DATA.ends(name).then_some(Condition::Always),
-            _ => None,
-        },
+        (_, Some(call), _) if is_answer(call.name) => None,
+        (Expectation::Present, Some(_), _) => Some(Condition::Always),
+        (Expectation::Truthy, Some(call), _) => {
+            let by_name = PRODUCERS.starts(call.name) || call.name.starts_with(char::is_uppercase);
+            Some(Condition::Produces { function: id(call.name), by_name })
+        }
+        // Whether any other field is set, or is true, is often the whole question.
+        (Expectation::Present | Expectation::Truthy, _, Act::Member { name, .. }) => {
+            DATA.ends(name).then_some(Condition::Always)
+        }
         _ => None,
     }
 }
@@ -162,7 +172,11 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
         Condition::Produces { function, by_name } => {
             let mut meant =
                 world.definitions(function).filter(|unit| unit.class != Some(function)).peekable();
-            if meant.peek().is_none() { by_name } else { meant.all(|unit| unit.returns == Returns::Value) }
+            if meant.peek().is_none() {
+                by_name
+            } else {
+                meant.all(|unit| unit.kind == Kind::Source && unit.returns == Returns::Value)
+            }
         }
     };
     let asserts = move |helper: &Id| {

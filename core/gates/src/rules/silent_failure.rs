@@ -1,5 +1,6 @@
 //! Handlers that make a failure look like success, or like absence.
 
+use claimant_contract::Span;
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Breadth, Literal, Purpose};
 
@@ -49,16 +50,24 @@ export function loadOrders(path: string): Order[] {
 
 /// They say that a function may come back with nothing.
 const TENTATIVE: Vocabulary = Vocabulary(
-    "try safe safely maybe attempt silent silently quiet quietly optional ignore suppress probe detect guess",
+    "try or if safe safely maybe attempt silent silently quiet quietly optional ignore suppress probe detect guess",
 );
+/// Data is lost, or taken to be absent, when one of these fails unnoticed.
 const TRANSFERS: Vocabulary = Vocabulary(
-    "open read write load loads dump dumps save send sendall post put fetch request urlopen commit execute insert \
-     update upload download store persist publish charge process sync copy",
+    "write load loads dump save send post put fetch request urlopen commit insert upload download store persist \
+     publish charge process sync",
 );
+const READS: Vocabulary = Vocabulary("open read get query execute");
+/// Failing is how these say no.
+const PROBES: Vocabulary = Vocabulary("validate verify can is isinstance url resolve access stat getattr");
 /// A failure of these loses nothing that the program needs.
 const INCIDENTAL: Vocabulary = Vocabulary(
-    "log logger console print debug warn storage require import focus play chmod chown utime setlocale \
-     getattr stat access telemetry analytics",
+    "log logger console print debug warn require import focus play chmod chown utime setlocale library history \
+     prefetch preload telemetry analytics",
+);
+/// A comment near a handler that has one of these is there to explain it.
+const EXCUSES: Vocabulary = Vocabulary(
+    "intentionally deliberately effort unhandled uncaught forget harmless optional care skip fallback malformed",
 );
 /// A comment of these words alone gives no reason.
 const FILLER: Vocabulary = Vocabulary(
@@ -95,7 +104,12 @@ fn rescue<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Swallowed<'a>> {
         Act::Function { body, .. } => body,
         _ => Some(handler).filter(|handler| code.name(*handler).is_some_and(is_noop))?,
     };
-    (code.purpose(call)? == Purpose::Rescue).then_some(())?;
+    // A chain that goes on has a use for the default.
+    if code.purpose(call)? != Purpose::Rescue
+        || code.call_on(call.node).is_some_and(|next| next.name == "then")
+    {
+        return None;
+    }
     // A promise that is kept has others to hear of its failure.
     let scope = code.function_of(call.node).unwrap_or(code.root);
     let is_kept = code.call(guarded).is_none()
@@ -113,116 +127,128 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
         [only] => match code.act(code.deed(only)) {
             Act::Return(None) => None,
             Act::Jump if handler.breadth == Breadth::Everything => None,
-            Act::Return(Some(value)) => Some(code.bare(value)),
+            Act::Return(Some(value)) => Some(default(code, value)?),
             _ if is_noop(only.text()) => None,
-            Act::Assign { .. } => return None,
-            _ => Some(code.deed(only)),
+            _ => Some(default(code, code.deed(only))?),
         },
         _ => return None,
     };
-    if default.is_some_and(|value| !is_default(code, value)) {
-        return None;
-    }
     let calls: Vec<_> = code.calls_in(handler.guarded).collect();
-    let is_serious = match handler.breadth {
-        Breadth::Answer => false,
-        Breadth::Fault => calls.iter().any(|call| TRANSFERS.starts(call.name)),
-        Breadth::Everything => {
-            !calls.is_empty()
-                || code.within(handler.guarded).all(|(_, act)| !matches!(act, Act::Import | Act::Block))
-                || awaits(code, handler.guarded)
-        }
-    };
-    if !is_serious
+    let literal = default.map(|(_, literal)| literal);
+    let is_innocent = !is_serious(code, handler, &calls, literal)
         || is_best_effort(code, handler, &calls)
-        || is_answer(code, handler, default)
-        || gives_reason(code, handler)
-    {
-        return None;
-    }
-    let what = brief(calls.first().map_or(handler.guarded.text(), |call| call.callee_text()));
+        || is_answer(code, handler, literal)
+        || default.is_none() && is_retried(code, handler)
+        || is_explained(code, handler);
+    let telling = calls
+        .iter()
+        .rev()
+        .find(|call| TRANSFERS.starts(call.name))
+        .or(calls.iter().find(|call| !is_chained(code, **call)));
+    let what = brief(telling.map_or(handler.guarded.text(), |call| call.callee_text()));
     let message = match default {
-        Some(value) => {
-            format!("a failure of `{what}` is turned into `{}`, and nothing reports it", value.text())
-        }
+        Some((text, _)) => format!("a failure of `{what}` is turned into `{text}`, and nothing reports it"),
         None => format!("a failure of `{what}` is swallowed"),
     };
-    Some(code.note(handler.node, &what, message))
+    (!is_innocent).then(|| code.note(handler.node, &what, message))
 }
 
-fn awaits<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
-    code.within(node).any(|(_, act)| matches!(act, Act::Await(_)))
+/// Whether it is called on what another call returns.
+fn is_chained<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.receiver.is_some_and(|receiver| code.call(receiver).is_some())
 }
 
-fn is_default<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
-    code.literal(value).is_some_and(|literal| match literal {
+/// Whether what is guarded, and what is caught, leave room for a fault to hide.
+fn is_serious<'a>(
+    code: &Code<'a>,
+    handler: &Swallowed<'a>,
+    calls: &[Call<'a>],
+    default: Option<Literal>,
+) -> bool {
+    let has = |verbs: Vocabulary| calls.iter().any(|call| verbs.starts(call.name));
+    match (handler.breadth, default) {
+        (Breadth::Answer, _) => false,
+        (Breadth::Fault, Some(Literal::Empty)) => has(TRANSFERS) || has(READS),
+        (Breadth::Fault, _) | (_, Some(Literal::Bool(_))) => has(TRANSFERS),
+        (Breadth::Everything, _) => !calls.is_empty() || matches!(code.act(handler.guarded), Act::Name),
+    }
+}
+
+/// The value as it is written, if it is one that says nothing.
+fn default<'a>(code: &Code<'a>, value: Node<'a>) -> Option<(&'a str, Literal<'a>)> {
+    let literal = code.literal(value).filter(|literal| match literal {
         Literal::Text(text) => text.is_empty(),
-        Literal::Number(number) => number == 0.0,
+        Literal::Number(number) => *number == 0.0,
         _ => true,
-    })
+    });
+    Some((code.bare(value).text(), literal?))
 }
 
 fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
-    let is_argument = |call: &Call<'a>| {
-        calls.iter().any(|outer| outer.arguments().any(|argument| argument.contains(call.node)))
-    };
     let is_minor = |call: &Call<'a>| {
-        let is_flag = || {
-            !Vocabulary("storage").is_in(call.receiver_text())
-                || !calls.iter().any(|call| matches!(call.name, "parse" | "stringify"))
-        };
-        RELEASES.starts(call.name) || INCIDENTAL.is_in(call.callee_text()) && is_flag()
+        RELEASES.starts(call.name)
+            || call.name == "delete"
+            || PROBES.starts(call.name)
+            || INCIDENTAL.is_in(call.callee_text())
     };
-    let mut outermost = calls.iter().take(32).filter(|call| !is_argument(call)).peekable();
+    let mut outermost = calls.iter().filter(|call| code.call_given(call.node).is_none()).peekable();
+    let takes_down = calls.iter().any(|call| Vocabulary("close stop").starts(call.name))
+        && !calls.iter().any(|call| READS.starts(call.name) || call.name == "save");
+    // A browser may refuse its storage, but what was stored should parse.
+    let is_preference = Vocabulary("storage").is_in(handler.guarded.text())
+        && calls.iter().any(|call| call.name.ends_with("Item"))
+        && !calls.iter().any(|call| matches!(call.name, "parse" | "stringify"));
     let is_unwinding =
         code.around_locally(handler.node).any(|(_, act)| matches!(act, Act::Handler { .. } | Act::Finally));
     let function = code.named_function_of(handler.node).map_or("", |(_, name)| name);
     outermost.peek().is_some() && outermost.all(is_minor)
+        || takes_down
+        || is_preference
         || is_unwinding
         || RELEASES.starts(function) && !Vocabulary("remove cancel").starts(function)
         || code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Import))
 }
 
 /// Whether failing is one of the outcomes that the function is there to tell apart.
-fn is_answer<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Node<'a>>) -> bool {
+fn is_answer<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Literal>) -> bool {
     let function = code.named_function_of(handler.node).map_or("", |(_, name)| name);
-    let has_fallback =
-        words(function).any(|word| word.eq_ignore_ascii_case("or") || word.eq_ignore_ascii_case("if"));
-    let returned = |node: Node<'a>| {
-        code.within(node).filter_map(|(_, act)| if let Act::Return(value) = act { value } else { None })
+    let is_opposite = |value: Node<'a>| match (code.act(code.bare(value)), default) {
+        (Act::Comparison | Act::Not(_) | Act::Logic { .. }, Some(Literal::Bool(_))) => true,
+        (Act::Member { name, .. }, Some(Literal::Bool(_))) => name == "ok",
+        (Act::Literal(Literal::Bool(said)), _) => {
+            default.map_or(said, |default| default == Literal::Bool(!said))
+        }
+        _ => false,
     };
-    let verdict =
-        default.and_then(|value| code.literal(value)).filter(|literal| matches!(literal, Literal::Bool(_)));
-    let attempt = handler.node.parent().unwrap_or(handler.node);
-    let is_retried = default.is_none()
-        && code.within(attempt).any(|(node, act)| matches!(act, Act::Return(_) | Act::Jump) && !handler.node.contains(node))
-        && (code.around_locally(attempt).any(|(_, act)| matches!(act, Act::Loop { .. }))
-            || std::iter::successors(Some(attempt), |node| node.parent()).take(3).filter_map(Node::next).filter(|next| next.is_named()).any(|next| {
-                code.function_of(next) == code.function_of(attempt) && !matches!(code.act(next), Act::Return(value) if value.is_none_or(|value| is_default(code, value)))
-            }));
-    let tells_outcome = verdict.is_some_and(|verdict| {
-        let scope = code.function_of(handler.guarded).unwrap_or(attempt);
-        let is_opposite = |value: Node<'a>| {
-            matches!(code.act(code.bare(value)), Act::Comparison | Act::Not(_) | Act::Logic { .. })
-                || code
-                    .literal(value)
-                    .is_some_and(|other| matches!(other, Literal::Bool(_)) && other != verdict)
-        };
-        returned(scope).any(is_opposite)
-            || code
-                .within(handler.guarded)
-                .any(|(_, act)| matches!(act, Act::Function { body, .. } if is_opposite(body)))
+    let scope = if default.is_some() { code.function_of(handler.guarded) } else { None };
+    let tells_outcome = code.within(scope.unwrap_or(handler.guarded)).any(|(_, act)| match act {
+        Act::Return(Some(value)) | Act::Function { body: value, .. } => is_opposite(value),
+        _ => false,
     });
-    PREDICATES.starts(function)
-        || PREDICATES.ends(function)
-        || TENTATIVE.is_in(function)
-        || has_fallback
-        || is_retried
-        || tells_outcome
+    tells_outcome || PREDICATES.starts(function) || PREDICATES.ends(function) || TENTATIVE.is_in(function)
 }
 
-fn gives_reason<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let (first, last) = (handler.node.span().line, handler.node.span().end_line);
-    let comments = code.comments_on(first, last).filter(|comment| !DIRECTIVES.starts(comment));
-    comments.flat_map(words).filter(|word| !FILLER.has(word)).count() >= 2
+/// Whether success leaves the function or the loop, so that failure goes on to another attempt or to an error.
+fn is_retried<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let Some(attempt) = handler.guarded.parent().filter(|attempt| attempt.contains(handler.node)) else {
+        return false;
+    };
+    let ends_on_success = code
+        .within(attempt)
+        .any(|(node, act)| matches!(act, Act::Return(_) | Act::Jump) && !handler.node.contains(node));
+    let outer = code.around_locally(attempt).take(2).map(|(node, _)| node);
+    let mut next =
+        [attempt].into_iter().chain(outer).filter_map(|node| node.next().filter(|next| next.is_named()));
+    let gives_up = |node| matches!(code.act(node), Act::Return(value) if value.is_none_or(|value| default(code, value).is_some()));
+    let is_looped = code.around_locally(attempt).any(|(_, act)| matches!(act, Act::Loop { .. }));
+    ends_on_success && (is_looped || next.any(|node| !gives_up(node)))
+}
+
+fn is_explained<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let said = |first, last| {
+        code.comments_on(first, last).filter(|comment| !DIRECTIVES.starts(comment)).flat_map(words)
+    };
+    let Span { line, end_line } = handler.node.span();
+    said(line, end_line).filter(|word| !FILLER.has(word)).count() >= 2
+        || said(handler.guarded.span().line.saturating_sub(5), end_line + 1).any(|word| EXCUSES.has(word))
 }
