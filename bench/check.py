@@ -117,7 +117,8 @@ def measure(claimant: str, folder: Path, root: Path, sources: list[Path], runs: 
         "ruff, the Python files, no cache": lambda: timed(ruff)[0],
         "oxlint, the other files": lambda: timed(oxlint)[0],
     }
-    return {name: statistics.median(case() for _ in range(runs)) for name, case in cases.items()}
+    # The first run of each fills the caches that it does not clear itself.
+    return {name: statistics.median([case() for _ in range(runs + 1)][1:]) for name, case in cases.items()}
 
 
 def main() -> None:
