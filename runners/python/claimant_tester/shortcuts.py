@@ -67,8 +67,9 @@ def is_ordinary(test: Test) -> bool:
         return True
     if type(test) not in (pytest.Function, DoctestItem) or any(it.name in _ACTIVE_MARKS for it in test.iter_markers()):
         return False
-    item: Any = test
-    return "request" not in item._fixtureinfo.argnames and all(map(_is_passive, _fixtures(item)))
+    # pytest 7 finds a doctest's fixtures only when it runs.
+    needs = getattr(test, "_fixtureinfo", None)
+    return needs is not None and "request" not in needs.argnames and all(map(_is_passive, _fixtures(test)))
 
 
 def _fixtures(item: Any) -> list[Any]:
@@ -135,6 +136,9 @@ def run(name: str, test: Test) -> None:
             return
         state: Any = test.session._setupstate
         state.teardown_exact(test.parent)
+        # pytest would pass each direct parameter through a fixture of its own.
+        indirect = {fixture.argname for fixture in _fixtures(test)}
+        vars(test)["funcargs"].update(pair for pair in _parameters(test).items() if pair[0] not in indirect)
         try:
             state.setup(test)
             test.runtest()

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Generator
 from functools import partial
+from io import TextIOWrapper
 from typing import Any
 
 import pytest
@@ -61,6 +62,8 @@ class _Plugin:
         if getattr(options, "capture", "no") != "no":
             options.capture = "no"
             sys.stdin = DontReadFromInput()
+            if isinstance(sys.stdout, TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         forks.checkpoint("configured")
         yield
 

@@ -129,8 +129,14 @@ impl PythonTester {
 
 impl Tester for PythonTester {
     fn survey(&mut self, order: Order, patience: Duration) -> Result<Survey, Lost> {
+        let earlier = self.output();
         match self.supervise(&Request::Survey { is_reversed: order == Order::Reversed }, patience)? {
-            Fate::Answered(Reply::Surveyed { survey, lessons }) => {
+            Fate::Answered(Reply::Surveyed { mut survey, lessons }) => {
+                // When the framework cannot start, it says why only in print.
+                if let Some((_, why)) = survey.broken.last_mut().filter(|_| survey.tests.is_empty()) {
+                    let output = self.output();
+                    *why = format!("{why}\n{}", output.strip_prefix(&earlier).unwrap_or(&output));
+                }
                 self.experience.get_or_init(|| lessons);
                 Ok(survey)
             }

@@ -155,12 +155,14 @@ fn every_kind_of_failure_kills() {
         @pytest.mark.xfail
         def test_lenient(): assert values.lenient() != 7
 
-        @pytest.fixture
+        @pytest.fixture(params=["unread"])
         def checked():
-            yield
+            yield "made"
             assert values.teardown() == 7
 
-        def test_teardown(checked): pass
+        @pytest.mark.parametrize("direct", [1])
+        def test_teardown(checked, direct): assert (checked, direct) == ("made", 1)
+
         def test_warned(): values.warned() == 7 or warnings.warn("changed")
         def test_logged(): logging.warning("%d", 7 if values.logged() == 7 else "text")
 
@@ -193,4 +195,6 @@ fn a_failing_baseline_is_named() {
     repo.run(&["grade"]).shows(2, &["test_values.py::test_seven", "AssertionError"]);
     repo.write("test_values.py", "import absent");
     repo.run(&["grade"]).shows(2, &["test_values.py", "absent"]);
+    repo.write("conftest.py", "import missing");
+    repo.run(&["grade"]).shows(2, &["conftest.py", "No module named 'missing'"]);
 }
