@@ -28,7 +28,9 @@ impl Conduct for TypeScriptConduct {
                     .any(|name| mark.text().starts_with(name))
         };
         match (definition.kind(), definition.child("name")) {
-            ("class_declaration", _) if marks.any(is_service) => Role::Singleton,
+            ("class_declaration" | "abstract_class_declaration", _) if marks.any(is_service) => {
+                Role::Singleton
+            }
             ("abstract_class_declaration", _) => Role::Abstract,
             ("method_definition", Some(name)) if name.text() == "constructor" => Role::Constructor,
             ("method_definition", Some(name)) if name.kind() == "computed_property_name" => Role::Implicit,

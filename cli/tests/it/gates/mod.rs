@@ -98,6 +98,23 @@ fn a_requirement_is_traced_by_the_labels_of_a_test_that_runs() {
 }
 
 #[test]
+fn a_supported_claim_covers_the_limit_that_it_states() {
+    let repo = Repo::new();
+    repo.write(
+        "fees.py",
+        "FREE_FROM = 50\n\ndef fee(total: int) -> int:\n    return 0 if total >= FREE_FROM else 5",
+    );
+    repo.claims(&[("fees.fee::bounded", "f(total) <= 5", "domain: {total: \"int[0, 99]\"}")])
+        .verify()
+        .passes();
+    assert_eq!(findings(&repo, "boundary-tests"), [("fees.py".to_owned(), 4)].into());
+    repo.claims(&[("fees.fee::free", "(f(total) == 0) == (total >= 50)", "domain: {total: \"int[0, 99]\"}")])
+        .verify()
+        .passes();
+    assert_eq!(findings(&repo, "boundary-tests"), [].into());
+}
+
+#[test]
 fn deep_and_long_code_is_judged() {
     let repo = Repo::new();
     let sum = vec!["x"; 5000].join(" + ");

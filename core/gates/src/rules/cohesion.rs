@@ -1,7 +1,6 @@
 //! Files that hold several concerns which have nothing to do with each other.
 
 use std::collections::BTreeMap;
-use std::hash::Hash;
 
 use claimant_syntax::Node;
 use claimant_syntax::conduct::Act;
@@ -67,7 +66,11 @@ pub fn examine(code: &Code) -> Option<Note> {
     let total = symbols.iter().filter(|symbol| symbol.functions > 0).count();
     let mut groups = groups(code, &symbols);
     groups.retain(|group| {
-        let size: usize = group.iter().map(|symbol| symbol.functions.clamp(1, 2)).sum();
+        let size: usize = group
+            .iter()
+            .filter(|symbol| !matches!(code.act(symbol.node), Act::Type { .. }))
+            .map(|symbol| symbol.functions.clamp(1, 2))
+            .sum();
         let functions: usize = group.iter().map(|symbol| symbol.functions).sum();
         group.len() > 1 && functions > 1 && size >= SMALLEST_GROUP
             || group.len() == 2 && functions == 2 && total == 4
@@ -137,22 +140,26 @@ fn leader(leaders: &mut [usize], mut at: usize) -> usize {
     at
 }
 
-/// Whether two groups have a word of their names in common, or several of the names that they use.
+/// Whether one group speaks of what another is named for, or they use several of the same names.
 fn share_a_subject<'a>(code: &Code<'a>, groups: &[Vec<&Symbol<'a>>]) -> bool {
-    let subjects = groups.iter().map(|group| {
-        let words = group.iter().flat_map(|symbol| words(symbol.name)).filter(|word| !COMMON.has(word));
-        words.map(|word| word.to_lowercase().trim_end_matches('s').to_owned()).collect()
-    });
-    let materials = groups.iter().map(|group| {
-        let names = group.iter().flat_map(|symbol| symbol.node.subtree()).filter_map(|node| code.name(node));
-        names.filter(|name| name.len() > 3 && !COMMON.has(name) && !name.starts_with("__")).collect()
-    });
-    count_shared(subjects) > 0 || count_shared(materials) >= FEWEST_SHARED_NAMES
-}
-
-/// How many things are in more than one of the sets.
-fn count_shared<T: Eq + Hash>(sets: impl Iterator<Item = HashSet<T>>) -> usize {
-    let mut counts = HashMap::<T, usize>::default();
-    sets.flatten().for_each(|thing| *counts.entry(thing).or_default() += 1);
-    counts.values().filter(|count| **count > 1).count()
+    let subjects = |name: &'a str| {
+        words(name)
+            .filter(|word| !COMMON.has(word))
+            .map(|word| word.to_lowercase().trim_end_matches('s').to_owned())
+    };
+    let used: Vec<HashSet<_>> = groups
+        .iter()
+        .map(|group| {
+            let names =
+                group.iter().flat_map(|symbol| symbol.node.subtree()).filter_map(|node| code.name(node));
+            names.filter(|name| !COMMON.has(name) && !name.starts_with("__")).collect()
+        })
+        .collect();
+    let are_related = |one: usize, other: usize| {
+        let named: HashSet<_> = groups[one].iter().flat_map(|symbol| subjects(symbol.name)).collect();
+        used[other].iter().flat_map(|name| subjects(name)).any(|word| named.contains(&word))
+            || used[one].intersection(&used[other]).filter(|name| name.len() > 3).count()
+                >= FEWEST_SHARED_NAMES
+    };
+    (0..groups.len()).any(|one| (0..groups.len()).any(|other| one != other && are_related(one, other)))
 }

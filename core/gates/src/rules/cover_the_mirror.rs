@@ -57,6 +57,8 @@ const STREAMS: Vocabulary = Vocabulary(
 const ACQUISITIONS: Vocabulary = Vocabulary("acquire lock open connect");
 const RESOURCES: Vocabulary = Vocabulary("lock connection session channel socket");
 const REMOVALS: Vocabulary = Vocabulary("delete discard pop splice shift filter reset drop free");
+/// What a library that the adapter does not know hands out.
+const TAKEN: Resource = Resource { noun: "resource", hold: Hold::Handle, releases: &[] };
 const SETUP: Vocabulary = Vocabulary("init initialize setup register configure");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -93,7 +95,8 @@ pub fn examine(code: &Code) -> Holdings {
 }
 
 fn held<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Held> {
-    let resource = code.resource(call)?;
+    let resource =
+        code.resource(call).or_else(|| Vocabulary("connect acquire").starts(call.name).then_some(&TAKEN))?;
     let class = code.class_of(call.node);
     let owner = class.unwrap_or(code.root);
     let (is_unreleased, holder) = match (resource.hold, fate(code, call.node, resource)) {
@@ -226,6 +229,10 @@ fn one_way<'a>(code: &Code<'a>, function: Node<'a>, act: Act<'a>) -> Option<Held
     let class = code.class_of(function);
     let owner = class.unwrap_or(code.root);
     let store = store(code, body, takes_resource)?;
+    // To connect one thing to a list of others is to build a graph.
+    if Vocabulary("connect").starts(name) && !code.is_assigned(store) {
+        return None;
+    }
     let is_inverse = |name: &str| RELEASES.starts(name) || REMOVALS.starts(name);
     let is_undone = code.within(owner).any(|(node, act)| match act {
         Act::Function { name, .. } => is_inverse(name) || name.starts_with('['),

@@ -124,7 +124,7 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
 
 /// Commands, routes and the like are registered for life, so other verbs count only with a callback for their object.
 fn subscribes(name: &str) -> bool {
-    SUBSCRIBING.starts(name) || Vocabulary("add register create").starts(name) && CALLBACKS.ends(name)
+    SUBSCRIBING.starts(name) || Vocabulary("add register").starts(name) && CALLBACKS.ends(name)
 }
 
 /// Whether any function that is named and called like this returns a disposable.
@@ -154,7 +154,7 @@ fn ends_anyway<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
     let mut later = call.arguments().skip(1).filter_map(|argument| code.name(argument));
     code.calls_in(owner).any(cancels)
         || links.any(|link| FINITE.starts(link.name) || FINITE.ends(link.receiver_text()))
-        || later.any(|name| Vocabulary("disposables subscriptions").ends(name))
+        || later.any(|name| Vocabulary("dispose disposables subscriptions").ends(name))
         || LAST_EVENTS.ends(call.name)
         || is_own(code, owner, call)
 }

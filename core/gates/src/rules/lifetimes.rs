@@ -10,11 +10,11 @@ use super::words::Vocabulary;
 
 /// What emits one of these is about to take its listeners with it.
 pub const LAST_EVENTS: Vocabulary = Vocabulary(
-    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose",
+    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose down",
 );
 const STARTUP: Vocabulary = Vocabulary("main bootstrap install");
 const PROGRAMS: Vocabulary = Vocabulary("application plugin");
-const TEARDOWNS: Vocabulary = Vocabulary("dispose destroy close teardown");
+const TEARDOWNS: Vocabulary = Vocabulary("dispose destroy close teardown ngondestroy onmoduledestroy");
 const MAKERS: Vocabulary = Vocabulary("create make build new open spawn connect");
 
 /// Whether what is set up here is meant to last as long as the program.
@@ -28,7 +28,7 @@ pub fn is_for_life<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
     is_single
         && !code
             .within(class)
-            .any(|(_, act)| matches!(act, Act::Function { name, .. } if TEARDOWNS.ends(name)))
+            .any(|(_, act)| matches!(act, Act::Function { name, .. } if TEARDOWNS.has(name)))
 }
 
 /// Whether the owner is, or made, what it listens to, so that the two go together.

@@ -131,7 +131,7 @@ impl Examined<'_> {
     /// Whether it is the kind of code that tests are written for.
     fn is_product(&self) -> bool {
         const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples");
-        !self.path().rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
+        !self.file.rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
     }
 }
 

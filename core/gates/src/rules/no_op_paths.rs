@@ -5,7 +5,7 @@ use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal, Purpose, Re
 use serde::{Deserialize, Serialize};
 
 use super::checks::{assertions, origin};
-use super::code::Code;
+use super::code::{Call, Code};
 use super::words::{Vocabulary, words};
 use super::world::{Place, World};
 use super::{Gate, Mode, Note};
@@ -21,7 +21,7 @@ directly or through its callers, asserts that something is still there afterward
 Tests of cleanup tend to check that the stale entry goes. They still pass when everything goes.
 
 It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the thing
-to remove exists, or that removes nothing.
+to remove exists, or that removes nothing, and cleanup in examples and benchmarks.
 
 Bad:
 
@@ -111,7 +111,12 @@ pub fn examine(code: &Code, homes: &[u32]) -> Vec<Cleanup> {
 /// How the code removes things under a condition, if it does.
 fn removal<'a>(code: &Code<'a>, body: Node<'a>) -> Option<Removal> {
     let filter = code.within(body).map(|(node, _)| node).find(|node| is_filter(code, *node));
-    let is_filtered = |value| filter.is_some_and(|filter| origin(code, body, value).contains(filter));
+    let is_filtered = |value: Node<'a>| {
+        filter.is_some_and(|filter| {
+            origin(code, body, value).contains(filter)
+                || gathered(code, filter).any(|list| list == value.text())
+        })
+    };
     let mut selects = filter.is_some() && !matches!(code.act(body), Act::Block);
     for (node, act) in code.within(body) {
         let removes = match act {
@@ -140,9 +145,15 @@ fn removal<'a>(code: &Code<'a>, body: Node<'a>) -> Option<Removal> {
 fn is_filter<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
     match code.act(node) {
         Act::Filter(condition) => decides(code, condition, ""),
+        Act::If { condition, then } => gathered(code, then).next().is_some() && decides(code, condition, ""),
         Act::Call { .. } => code.call(node).is_some_and(|call| code.purpose(call) == Some(Purpose::Filter)),
         _ => false,
     }
+}
+
+/// The collections that something is added to.
+fn gathered<'a>(code: &Code<'a>, node: Node<'a>) -> impl Iterator<Item = &'a str> {
+    code.calls_in(node).filter(|call| matches!(call.name, "append" | "push" | "add")).map(Call::receiver_text)
 }
 
 /// Whether a collection is replaced by nothing, or by a part of itself.
@@ -152,18 +163,13 @@ fn shortens<'a>(code: &Code<'a>, target: Node<'a>, value: Node<'a>) -> bool {
 }
 
 fn is_conditional<'a>(code: &Code<'a>, body: Node<'a>, removal: Node<'a>) -> bool {
-    let mut earlier = code.within(body).take_while(|(node, _)| *node != removal);
-    earlier.any(|(node, act)| match act {
-        Act::If { condition, then } => {
-            let gathers = || code.calls_in(then).any(|call| matches!(call.name, "append" | "push" | "add"));
-            (node.contains(removal) || code.leaves(then) || gathers())
-                && decides(code, condition, removal.text())
-        }
-        Act::Loop { condition: Some(condition), .. } => {
-            node.contains(removal) && !code.counts_turns(node) && decides(code, condition, removal.text())
-        }
-        _ => false,
-    })
+    let earlier = code.within(body).take_while(|(node, _)| *node != removal);
+    let mut conditions = earlier.filter_map(|(node, act)| match act {
+        Act::If { condition, then } if node.contains(removal) || code.leaves(then) => Some(condition),
+        Act::Loop { condition, .. } if node.contains(removal) && !code.counts_turns(node) => condition,
+        _ => None,
+    });
+    conditions.any(|condition| decides(code, condition, removal.text()))
 }
 
 /// Whether a condition asks more than whether there is something to remove.
@@ -183,6 +189,7 @@ fn decides<'a>(code: &Code<'a>, condition: Node<'a>, removal: &str) -> bool {
         Act::Call { .. } if !matches!(code.act(code.user(node).0), Act::Comparison | Act::Member { .. }) => {
             code.call(node).is_some_and(|call| !EXISTENCE.is_in(call.name))
         }
+        Act::Name => STATES.ends(node.text()),
         Act::Member { name, .. } => STATES.ends(name) && !removal.contains(node.text()),
         _ => false,
     })

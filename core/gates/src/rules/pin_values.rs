@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::checks::{assertions, origin};
 use super::code::{Call, Code};
 use super::outline::{Kind, Returns};
-use super::words::{Id, PREDICATES, Vocabulary, id};
+use super::words::{Id, PREDICATES, Vocabulary, id, words};
 use super::world::World;
 use super::{Gate, Mode, Note};
 
@@ -48,9 +48,9 @@ test("totals the cart", () => {
 const ASSERTERS: Vocabulary = Vocabulary("assert expect verify check ensure compare");
 const ERRORS: Vocabulary = Vocabulary("error err exception exc errors warning");
 /// Whether they find anything is their answer.
-const SEARCHES: Vocabulary = Vocabulary(
-    "try find element search match fullmatch query lookup closest by exec test any all some every validate verify check",
-);
+const SEARCHES: Vocabulary =
+    Vocabulary("get find search match fullmatch closest exec test any all some every");
+const VERDICTS: Vocabulary = Vocabulary("try validate verify check match query");
 const PRODUCERS: Vocabulary =
     Vocabulary("create make build parse load compute calculate format render generate convert fetch to");
 const DATA: Vocabulary = Vocabulary(
@@ -58,7 +58,7 @@ const DATA: Vocabulary = Vocabulary(
 );
 /// The title of a test whose point is that something works at all, or which type it has.
 const MODEST: Vocabulary = Vocabulary(
-    "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists bytes \
+    "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists integers bytes \
      bytestring unicode iterator generator",
 );
 
@@ -106,7 +106,8 @@ fn weak<'a>(
     asserted: &[(Node<'a>, Assertion<'a>)],
     optional: &HashSet<&str>,
 ) -> Option<WeakTest> {
-    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion, optional));
+    let is_optional = |name: &str| asserted.len() == 1 && optional.contains(name);
+    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion, is_optional));
     let conditions = conditions.collect::<Option<Vec<_>>>().filter(|conditions| !conditions.is_empty())?;
     let is_asserted = |call: &Call| asserted.iter().any(|(node, _)| node.contains(call.node));
     let calls: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).collect();
@@ -131,28 +132,40 @@ fn weak<'a>(
     Some(WeakTest { conditions, helpers: helpers.map(|call| id(call.name)).collect(), note })
 }
 
+/// Whether all that a function of this name is asked is yes or no, found or not.
+fn is_question(name: &str) -> bool {
+    let is_query = words(name).nth(1).is_some_and(|word| Vocabulary("by all element").has(word));
+    is_query || SEARCHES.has(name) || VERDICTS.starts(name) || PREDICATES.starts(name)
+}
+
 /// When the assertion is weak. None if it pins a value.
 fn weakness<'a>(
     code: &Code<'a>,
     test: Node<'a>,
     assertion: Assertion<'a>,
-    optional: &HashSet<&str>,
+    is_optional: impl Fn(&str) -> bool,
 ) -> Option<Condition> {
     let written = code.bare(assertion.subject.filter(|_| !assertion.is_negated)?);
     let is_error = |node| code.name(node).is_some_and(|name| ERRORS.ends(name));
     let subject = origin(code, test, written);
-    let is_answer = |name: &str| {
-        name == "get" || SEARCHES.is_in(name) || PREDICATES.starts(name) || optional.contains(name)
-    };
+
     match (assertion.expects, code.call(subject), code.act(subject)) {
         _ if is_error(written) => None,
+        (Expectation::Type(Some(class)), ..)
+            if matches!(code.act(class), Act::Call { .. } | Act::Index { .. }) =>
+        {
+            None
+        }
         (Expectation::Type(class), ..) => match class.and_then(|class| code.name(class)) {
             Some(name) if ERRORS.ends(name) => None,
             Some(name) if !code.conduct.is_plain_type(name) => Some(Condition::StandsAlone(id(name))),
             _ => Some(Condition::Always),
         },
-        (_, Some(call), _) if is_answer(call.name) => None,
-        (Expectation::Present, Some(_), _) => Some(Condition::Always),
+        (_, Some(call), _) if is_question(call.name) => None,
+        (Expectation::Present, Some(call), _) if is_optional(call.name) => None,
+        (Expectation::Present, Some(_), _) | (Expectation::Present, _, Act::Index { .. }) => {
+            Some(Condition::Always)
+        }
         (Expectation::Truthy, Some(call), _) => {
             let by_name = PRODUCERS.starts(call.name) || call.name.starts_with(char::is_uppercase);
             Some(Condition::Produces { function: id(call.name), by_name })

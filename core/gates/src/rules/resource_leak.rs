@@ -42,9 +42,8 @@ pub fn examine(code: &Code) -> Vec<Note> {
 
 fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
     let resource = code.resource(call).filter(|resource| resource.hold == Hold::Handle)?;
-    let is_own = |(_, act)| matches!(act, Act::Function { name, .. } if name == call.name);
-    if call.receiver.is_none() && code.source().filter(|(node, _)| code.class_of(*node).is_none()).any(is_own)
-    {
+    let is_own = |(node, act)| matches!(act, Act::Function { name, .. } if name == call.name && code.class_of(node).is_none());
+    if call.receiver.is_none() && code.source().any(is_own) {
         return None;
     }
     let (what, noun) = (brief(call.callee_text()), resource.noun);

@@ -19,8 +19,8 @@ everything, or catches a fault in reading, writing or sending data.
 A broken system then looks healthy, and corrupt data looks like no data.
 
 It leaves alone errors that are answers (a missing key, file or optional import), predicates and functions named like
-`try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, and a handler with a
-comment that gives a reason.
+`try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, input that is turned away
+before the real work, and a handler with a comment that gives a reason.
 
 Bad:
 
@@ -57,14 +57,17 @@ const TRANSFERS: Vocabulary = Vocabulary(
     "write load loads dump save send post put fetch request urlopen commit insert upload download store persist \
      publish charge process sync",
 );
-const READS: Vocabulary = Vocabulary("open read get query execute");
+const READS: Vocabulary = Vocabulary("open read query execute");
+const SERVICES: Vocabulary = Vocabulary("requests httpx http api db database");
 /// Failing is how these say no.
 const PROBES: Vocabulary = Vocabulary("validate verify can is isinstance url resolve access stat getattr");
 /// A failure of these loses nothing that the program needs.
 const INCIDENTAL: Vocabulary = Vocabulary(
     "log logger console print debug warn require import focus play chmod chown utime setlocale library history \
-     prefetch preload telemetry analytics",
+     telemetry analytics",
 );
+/// They get ahead of work that will be done again.
+const SPECULATIVE: Vocabulary = Vocabulary("prefetch preload");
 /// A comment near a handler that has one of these is there to explain it.
 const EXCUSES: Vocabulary = Vocabulary(
     "intentionally deliberately effort unhandled uncaught forget harmless optional care skip fallback malformed",
@@ -165,11 +168,18 @@ fn is_serious<'a>(
     calls: &[Call<'a>],
     default: Option<Literal>,
 ) -> bool {
-    let has = |verbs: Vocabulary| calls.iter().any(|call| verbs.starts(call.name));
+    let transfers =
+        calls.iter().any(|call| TRANSFERS.starts(call.name) || SERVICES.ends(call.receiver_text()));
+    let reads = calls.iter().any(|call| READS.starts(call.name));
+    let waits = code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Await(_)));
+    // A default that is returned before the real work turns bad input away.
+    let screens_input = handler.guarded.parent().and_then(Node::next).is_some_and(Node::is_named)
+        && matches!(code.act(handler.guarded), Act::Block);
     match (handler.breadth, default) {
         (Breadth::Answer, _) => false,
-        (Breadth::Fault, Some(Literal::Empty)) => has(TRANSFERS) || has(READS),
-        (Breadth::Fault, _) | (_, Some(Literal::Bool(_))) => has(TRANSFERS),
+        (Breadth::Fault, Some(Literal::Empty)) => transfers || reads,
+        (Breadth::Fault, _) | (_, Some(Literal::Bool(_))) => transfers,
+        (Breadth::Everything, Some(_)) if screens_input => transfers || reads || waits,
         (Breadth::Everything, _) => !calls.is_empty() || matches!(code.act(handler.guarded), Act::Name),
     }
 }
@@ -188,6 +198,7 @@ fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a
     let is_minor = |call: &Call<'a>| {
         RELEASES.starts(call.name)
             || call.name == "delete"
+            || Vocabulary("close valid").is_in(call.name)
             || PROBES.starts(call.name)
             || INCIDENTAL.is_in(call.callee_text())
     };
@@ -203,6 +214,7 @@ fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a
     let function = code.named_function_of(handler.node).map_or("", |(_, name)| name);
     outermost.peek().is_some() && outermost.all(is_minor)
         || takes_down
+        || calls.iter().any(|call| SPECULATIVE.starts(call.name))
         || is_preference
         || is_unwinding
         || RELEASES.starts(function) && !Vocabulary("remove cancel").starts(function)

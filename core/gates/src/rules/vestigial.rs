@@ -40,11 +40,12 @@ class Gateway(ABC):
 };
 
 const MARKERS: [&str; 3] = ["TODO", "FIXME", "TBD"];
-const UNFINISHED: Vocabulary = Vocabulary("todo fixme tbd yet later stub soon");
+const UNFINISHED: Vocabulary = Vocabulary("todo fixme tbd yet later soon");
 const DELIBERATE: Vocabulary = Vocabulary(
     "subclass subclasses subclassed override overridden overriding abstract derived child must should supported \
-     unsupported support supports cannot instead only",
+     unsupported support supports cannot instead only unavailable",
 );
+const REASONS: Vocabulary = Vocabulary("because rather instead unsupported");
 const BASES: Vocabulary = Vocabulary("base abstract mixin interface protocol");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -145,7 +146,7 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
     let documentation = code.documentation(body).unwrap_or_default();
     let is_deliberate = DELIBERATE.is_in(&said)
         || !said.is_empty() && !says_missing && !said.contains(name)
-        || class.is_some() && DELIBERATE.is_in(documentation);
+        || if class.is_some() { DELIBERATE } else { REASONS }.is_in(documentation);
     let is_abstract = class.is_some_and(|class| {
         code.conduct.role(class) == Role::Abstract || BASES.is_in(code.name(class).unwrap_or_default())
     });
