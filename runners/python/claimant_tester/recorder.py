@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import os
 import re
 import sys
@@ -46,7 +45,6 @@ class Recorder:
         self._ran_before: dict[str, Json] = {}
         self._is_all_opaque = False
         self._tracer = self._make_tracer()
-        self._share_cached_calls()
         threading.settrace(self._tracer)
         sys.settrace(self._tracer)
 
@@ -152,28 +150,6 @@ class Recorder:
             return tracers[filename]
 
         return trace_call
-
-    def _share_cached_calls(self) -> None:
-        """Only the first test to call a function under `lru_cache` or `cache` runs it."""
-        library: Any = functools
-        make_cached = library._lru_cache_wrapper
-
-        def make_shared(function: Callable[..., object], *options: object) -> object:
-            def call(*arguments: object, **keywords: object) -> object:
-                # This frame must not use up the stack of a function that recurses through its cache.
-                sys.setrecursionlimit(sys.getrecursionlimit() + 1)
-                self.begin(self._everywhere)
-                try:
-                    return function(*arguments, **keywords)
-                finally:
-                    self.end(self._everywhere)
-                    sys.setrecursionlimit(sys.getrecursionlimit() - 1)
-
-            module = sys.modules.get(getattr(function, "__module__", ""))
-            is_staged = places.within(getattr(module, "__file__", None) or "", stage.COPY)
-            return make_cached(call if is_staged else function, *options)
-
-        library._lru_cache_wrapper = make_shared
 
 
 def _by_file(lines: Iterable[tuple[str, int | None]]) -> dict[str, list[int]]:
