@@ -1,5 +1,7 @@
 //! The tests of a Python file, as pytest and unittest find them.
 
+use std::collections::HashSet;
+
 use claimant_syntax::cases::{EXPECTED_TO_FAIL, TestCase};
 use claimant_syntax::{Node, Tree};
 
@@ -48,7 +50,28 @@ pub fn test_cases<'t>(_file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
             });
         }
     }
+    let mut later = HashSet::new();
+    for case in cases.iter_mut().rev() {
+        let Some(block) = case.node.parent() else { continue };
+        if !later.insert((block.id(), case.name.clone())) {
+            case.caveat = Some("a later test of the same name replaces it");
+        } else if block.parent().is_some_and(is_never_collected) {
+            case.caveat = Some("its class has no base, and a name that does not start with `Test`");
+        }
+    }
     cases
+}
+
+/// A mixin's tests run in the classes that inherit them.
+fn is_never_collected(class: Node) -> bool {
+    let Some(name) = class.child("name").map(Node::text) else { return false };
+    let is_inherited = |module: Node| {
+        let bases = module.subtree().filter(|node| node.field() == "superclasses");
+        bases.flat_map(Node::named_children).any(|base| base.text() == name)
+    };
+    !name.starts_with("Test")
+        && class.child("superclasses").is_none()
+        && !class.ancestors().last().is_some_and(is_inherited)
 }
 
 #[derive(Clone, Copy, Default)]

@@ -28,13 +28,15 @@ pub(crate) fn scan(adapters: &Adapters, file: &Name, source: String, and_counts:
 }
 
 fn of_tests(language: &dyn Language, file: &Name, source: &str) -> Option<Scan> {
-    let tree = language.parse(file, source)?;
+    let sketch = language.sketch(file, source);
+    let tree = language.parse(file, sketch.as_ref().map_or(source, |it| &it.source))?;
     let lines: Vec<_> = source.split('\n').collect();
     let alone = |(text, line): (&str, u32)| {
         let whole = lines.get(line as usize - 1).filter(|whole| whole.trim() == text.trim())?;
         Some((Comment::read(whole)?, line))
     };
-    let comments: Vec<_> = tree.comment_texts().filter_map(alone).collect();
+    let sketched = sketch.iter().flat_map(|it| it.comments.iter().copied());
+    let comments: Vec<_> = tree.comment_texts().chain(sketched).filter_map(alone).collect();
     let candidates = language.test_cases(file, &tree).into_iter().map(of_test).collect();
     let mut scan = Scan::of(file.clone(), &comments, candidates);
     if let Some(line) = language.syntax_error(file, &tree) {

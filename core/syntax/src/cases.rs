@@ -29,4 +29,11 @@ impl TestCase<'_> {
     }
 }
 
+/// A file that is quicker to parse, and has the same tests and statements of tests on the same lines.
+pub struct Sketch<'a> {
+    pub source: String,
+    /// Those of the real file, each with its first line.
+    pub comments: Vec<(&'a str, u32)>,
+}
+
 pub const EXPECTED_TO_FAIL: &str = "it is expected to fail";

@@ -8,8 +8,9 @@ use claimant_contract::{
     Builtin, Description, FileIndex, LiftedFile, Mutation, OwnGate, Reported, Symbol, UNDECODABLE,
 };
 
-use crate::cases::TestCase;
+use crate::cases::{Sketch, TestCase};
 use crate::conduct::Conduct;
+use crate::loading::Loading;
 use crate::pin::Pinner;
 use crate::{DecoratedClaim, PropertyTest, Remark, Tree};
 
@@ -49,6 +50,21 @@ pub trait Language: Send + Sync {
 
     /// None if its parser is not built in.
     fn parse<'a>(&self, _file: &str, _source: &'a str) -> Option<Tree<'a>> {
+        None
+    }
+
+    /// None if the language has no shortcut, or the file is not valid.
+    fn sketch<'a>(&self, _file: &str, _source: &'a str) -> Option<Sketch<'a>> {
+        None
+    }
+
+    /// The index of a file that [`Self::parse`] has read. It may lack the hashes and what each definition uses.
+    fn outline(&self, file: &str, tree: &Tree<'_>) -> FileIndex {
+        self.index(file, tree.source())
+    }
+
+    /// None if no code runs as a file is loaded.
+    fn loading(&self) -> Option<&dyn Loading> {
         None
     }
 

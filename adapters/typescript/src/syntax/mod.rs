@@ -5,9 +5,11 @@ mod definitions;
 mod dialect;
 mod exchange;
 pub(crate) mod literals;
+mod loading;
 mod modules;
 mod properties;
 mod signature;
+mod sketch;
 #[cfg(test)]
 mod tests;
 mod validity;
@@ -16,8 +18,9 @@ mod visibility;
 use std::sync::{Arc, LazyLock};
 
 use claimant_contract::{Builtin, FileIndex, LiftedFile, Mutation};
-use claimant_syntax::cases::TestCase;
+use claimant_syntax::cases::{Sketch, TestCase};
 use claimant_syntax::conduct::Conduct;
+use claimant_syntax::loading::Loading;
 use claimant_syntax::pin::Pinner;
 use claimant_syntax::{Grammar, Language, Layout, Modules, PropertyTest, Remark, Tree};
 
@@ -64,6 +67,16 @@ impl Language for TypeScriptSyntax {
         index
     }
 
+    fn outline(&self, _file: &str, tree: &Tree<'_>) -> FileIndex {
+        let mut index = definitions::outline(tree.root()).without_hashes(tree);
+        visibility::mark_private(&mut index, tree.root());
+        index
+    }
+
+    fn loading(&self) -> Option<&dyn Loading> {
+        Some(&loading::ScriptLoading)
+    }
+
     fn lifts(&self) -> bool {
         true
     }
@@ -82,6 +95,10 @@ impl Language for TypeScriptSyntax {
 
     fn syntax_error(&self, file: &str, tree: &Tree<'_>) -> Option<u32> {
         validity::syntax_error(file, tree)
+    }
+
+    fn sketch<'a>(&self, file: &str, source: &'a str) -> Option<Sketch<'a>> {
+        sketch::sketch(file, source)
     }
 
     fn test_cases<'t>(&self, file: &str, tree: &'t Tree<'_>) -> Vec<TestCase<'t>> {
