@@ -97,17 +97,29 @@ pub enum Command {
     /// Join the reports of all the shards of `ci`
     Merge(commands::ci::MergeArgs),
     /// Serve an editor, by the Language Server Protocol on stdin and stdout
+    #[command(after_help = "Examples:
+  claimant lsp  the command to give an editor")]
     Lsp {
         /// Changes nothing. Some editors pass it to every server.
         #[arg(long, hide = true)]
         stdio: bool,
     },
     /// Serve a coding agent, by the Model Context Protocol on stdin and stdout
+    #[command(after_help = "Examples:
+  claimant mcp             the command to give an agent
+  claimant -C service mcp  for one project of several")]
     Mcp,
     /// List, write or test the adapters that teach claimant a language
     #[command(subcommand)]
+    #[command(after_help = "Examples:
+  claimant adapter list
+  claimant adapter new lua
+  claimant adapter test lua")]
     Adapter(commands::adapter::Command),
     /// Show what each project's checks would run with, and what is missing
+    #[command(after_help = "Examples:
+  claimant doctor
+  claimant doctor --format json")]
     Doctor,
     /// Write a script with which a shell completes commands and flags
     Completions(commands::completions::Args),

@@ -10,6 +10,9 @@ use super::terms::TermsArgs;
 use crate::report;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant accept fee::free_from_75 --as superseded --note 'The limit is now 80'
+  claimant accept old_fee::is_flat --as historical --note 'Fees are gone'")]
 pub struct Args {
     /// The function, or the function and the claim
     #[arg(value_name = "KEY[::CLAIM]")]

@@ -7,6 +7,9 @@ use super::Context;
 use crate::report;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant diff              since the last commit
+  claimant diff origin/main  since a branch")]
 pub struct Args {
     /// The commit, branch or tag to compare the working tree with
     #[arg(value_name = "REV", default_value = "HEAD")]

@@ -11,6 +11,9 @@ use crate::report;
 
 #[derive(clap::Args)]
 #[command(mut_arg("grammar", |grammar| grammar.hide(true)))]
+#[command(after_help = "Examples:
+  claimant equiv slug.old slug.new  two functions
+  claimant equiv total@main total   before and after a refactoring")]
 pub struct Args {
     /// One function, as [FOLDER::]KEY[@REVISION]
     a: String,

@@ -8,6 +8,9 @@ use super::Context;
 use crate::report;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant lock checksum --note 'Stored data depends on it'
+  claimant lock checksum --remove")]
 pub struct Args {
     /// The function's key, or a unique end of it
     key: String,

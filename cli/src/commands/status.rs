@@ -7,7 +7,10 @@ use super::Context;
 use crate::report;
 
 #[derive(clap::Args)]
-#[command(after_help = "Modes are set in claimant.yaml, for example:
+#[command(after_help = "Examples:
+  claimant status
+
+Modes are set in claimant.yaml, for example:
   gates:
     silent-failure: block
     cohesion: off

@@ -11,6 +11,10 @@ use crate::progress::Bar;
 use crate::report;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant suggest src/cart.py      propose claims for one file
+  claimant suggest inflection       or for an installed package
+  claimant suggest pricing --write  keep those that survive")]
 pub struct Args {
     /// A function, a module, a file or folder, or an installed package [default: the projects' public functions]
     #[arg(value_name = "KEY|PATH")]

@@ -13,6 +13,9 @@ use crate::progress::Bar;
 use crate::report;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant try discounted '0 <= f(cents, pct) <= cents' -d cents=nat -d 'pct=int[0, 100]'
+  claimant try slugify 'f(f(text)) == f(text)'")]
 pub struct Args {
     /// The function's key, or a unique end of it
     key: String,

@@ -11,6 +11,11 @@ use crate::progress::Bar;
 use crate::report;
 
 #[derive(Clone, clap::Args)]
+#[command(after_help = "Examples:
+  claimant verify                           every claim of every project
+  claimant verify pricing.discounted        one function
+  claimant verify --check                   fail if a record is out of date
+  claimant verify --trials 100000 --seed 7  a deeper search, for a nightly run")]
 pub struct Args {
     /// A function's key or part of one, KEY::CLAIM, or a file or folder [default: every claim]
     #[arg(value_name = "KEY|PATH")]

@@ -28,6 +28,8 @@ const INSTRUCTIONS: &str = "claimant checks claims about functions. After changi
     miss. Only a person may accept a failure, retire a claim or sign anything off, so no tool here does.";
 
 struct Server {
+    /// Found at the start, since an upgrade leaves the running program with no path.
+    program: PathBuf,
     folder: PathBuf,
 }
 
@@ -35,7 +37,11 @@ struct Server {
 pub fn serve(folder: &Path) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let served = runtime.block_on(async {
-        Server { folder: folder.to_owned() }.serve(rmcp::transport::stdio()).await?.waiting().await?;
+        Server { program: std::env::current_exe()?, folder: folder.to_owned() }
+            .serve(rmcp::transport::stdio())
+            .await?
+            .waiting()
+            .await?;
         Ok(())
     });
     runtime.shutdown_background();
@@ -65,8 +71,9 @@ impl ServerHandler for Server {
         let tool = TOOLS.iter().find(|tool| tool.name == request.name);
         let tool = tool
             .ok_or_else(|| ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None))?;
-        let (folder, arguments) = (self.folder.clone(), request.arguments.unwrap_or_default());
-        let work = move || run(&folder, &(tool.words)(arguments.into())?, || context.ct.is_cancelled());
+        let (mut command, arguments) = (Command::new(&self.program), request.arguments.unwrap_or_default());
+        command.current_dir(&self.folder).env("NO_COLOR", "1");
+        let work = move || run(command.args((tool.words)(arguments.into())?), || context.ct.is_cancelled());
         let result = match tokio::task::spawn_blocking(work).await.unwrap_or_else(|panic| Err(panic.into())) {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]),
@@ -76,10 +83,8 @@ impl ServerHandler for Server {
 }
 
 /// A check that finds something has still run, so only one that could not is an error.
-fn run(folder: &Path, words: &[String], is_cancelled: impl Fn() -> bool) -> anyhow::Result<String> {
+fn run(command: &mut Command, is_cancelled: impl Fn() -> bool) -> anyhow::Result<String> {
     let mut output = tempfile::tempfile()?;
-    let mut command = Command::new(std::env::current_exe()?);
-    command.current_dir(folder).args(words).env("NO_COLOR", "1");
     let mut child = shutdown::spawn(
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?),
     )?;

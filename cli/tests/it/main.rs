@@ -11,7 +11,6 @@ mod diff;
 mod equiv;
 mod external;
 mod fidelity;
-mod formats;
 mod gates;
 mod grade;
 mod grade_claims;

@@ -57,8 +57,11 @@ fn case(xml: &mut Xml, workspace: &Workspace, source: &str, finding: &Finding) -
     let name =
         format!("{}{} ({})", place.unwrap_or_default(), on_one_line(&finding.rule), finding.fingerprint);
     let outcome = |xml: &mut Xml| {
-        xml.create_element(if finding.severity == Severity::Error { "failure" } else { "skipped" })
-            .with_attribute(("message", on_one_line(&abridged(&finding.message)).as_str()))
+        let (is_failure, message) =
+            (finding.severity == Severity::Error, on_one_line(&abridged(&finding.message)));
+        // Jenkins's schema gives `skipped` no attribute.
+        xml.create_element(if is_failure { "failure" } else { "skipped" })
+            .with_attributes(is_failure.then_some(("message", message.as_str())))
             .write_text_content(BytesText::new(&account(finding)))
             .map(drop)
     };

@@ -1,0 +1,98 @@
+//! What a change does to the checks themselves.
+
+use super::{lines, on_a_branch, says};
+
+const SWALLOWS: &str = "
+    def load(path):
+        try:
+            return open(path).read()
+        except Exception:
+            pass
+";
+
+#[test]
+fn deleting_a_claim_with_its_record_fails() {
+    let repo = on_a_branch();
+    repo.remove(".claimant/records");
+    says(
+        repo.json(&["ci"]).exits(0),
+        &["warning support-lost: fees.fee::never_negative: holds → its record is deleted"],
+    );
+    let run = repo.remove("all.claims.yaml").commit().json(&["ci"]);
+    says(
+        run.exits(1),
+        &["error claim-deleted: fees.fee::never_negative: was holds; deleted, with its record"],
+    );
+}
+
+#[test]
+fn so_does_hiding_both_by_configuration() {
+    let repo = on_a_branch();
+    repo.write("claimant.yaml", "exclude: [all.claims.yaml]").remove(".claimant/records");
+    says(
+        repo.json(&["ci"]).exits(1),
+        &["error claim-deleted", "warning setting-changed: `exclude` is set to [all.claims.yaml]"],
+    );
+    repo.write("claimant.yaml", "ci: {skip: [policy]}")
+        .run(&["ci"])
+        .shows(2, &["claimant.yaml:1", "cannot be skipped"]);
+}
+
+#[test]
+fn a_retirement_passes_and_is_shown() {
+    let repo = on_a_branch();
+    repo.remove("all.claims.yaml");
+    repo.run(&[
+        "accept",
+        "fees.fee::never_negative",
+        "--as",
+        "historical",
+        "--by",
+        "Ada",
+        "--note",
+        "refunds",
+    ])
+    .shows(0, &[]);
+    says(repo.json(&["ci"]).exits(0), &["warning claim-retired: fees.fee::never_negative"]);
+}
+
+#[test]
+fn each_way_past_a_gate_is_shown() {
+    let repo = on_a_branch();
+    repo.write("claimant.yaml", "gates: {silent-failure: block}\ntrials: 500")
+        .commit()
+        .git(&["branch", "-f", "trunk"]);
+    says(repo.write("store.py", SWALLOWS).json(&["ci"]).exits(1), &["error silent-failure"]);
+
+    repo.write(
+        "claimant.yaml",
+        "gates: {silent-failure: block, paths: {store.py: {silent-failure: off}}}\ntrials: 5",
+    );
+    let lowered = "warning gate-lowered: the gate `silent-failure` goes from block to off in store.py";
+    says(repo.json(&["ci"]).exits(0), &[lowered, "warning setting-changed: `trials` goes from 500 to 5"]);
+    let text = repo.run(&["ci"]).stdout;
+    assert!(text.starts_with("policy\n") && text.contains("! policy"), "{text}");
+
+    repo.git(&["checkout", "claimant.yaml"]).run(&["check", "--update-baseline"]).shows(0, &[]);
+    says(
+        repo.json(&["ci"]).exits(0),
+        &["warning baseline-grown: the baseline grows by 1, for `silent-failure` in store.py"],
+    );
+
+    repo.remove(".claimant/baseline.jsonl").replace(
+        "store.py",
+        "pass",
+        "pass  # claimant-ignore[silent-failure]: optional",
+    );
+    says(
+        repo.json(&["ci"]).exits(0),
+        &["warning waiver-added: a new `claimant-ignore` waives silent-failure: optional"],
+    );
+}
+
+#[test]
+fn an_innocent_change_shows_nothing_and_a_committed_cache_fails() {
+    let repo = on_a_branch();
+    assert_eq!(lines(repo.write("notes.md", "Fees are a tenth.").commit().json(&["ci"]).exits(0)), [""; 0]);
+    says(repo.git(&["add", "-f", ".claimant/cache"]).json(&["ci"]).exits(1), &["error cache-committed"]);
+}
