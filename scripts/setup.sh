@@ -38,6 +38,15 @@ install_program() {
   fi
 }
 
+install_actionlint() {
+  command -v actionlint >/dev/null || [[ -x tools/.conda/bin/actionlint ]] && return
+  if ! command -v micromamba >/dev/null; then
+    echo "actionlint is not installed. Get it with brew, go install or conda-forge." >&2
+    exit 2
+  fi
+  micromamba create --quiet --yes --prefix "$PWD/tools/.conda" --channel conda-forge actionlint=1.7.12
+}
+
 install_tools() {
   # The worked example of an adapter is for Ruby, and the editor examples are for Neovim.
   install_program ruby ruby 3.1
