@@ -11,6 +11,7 @@ use ignore::{WalkBuilder, WalkState};
 use crate::config::{CONFIG_FILE, Config};
 use crate::problem::Problem;
 use crate::runtime::{Environment, ProjectSite, Runtime};
+use crate::testing::Suite;
 
 pub const OWN_FOLDER: &str = ".claimant";
 
@@ -209,6 +210,17 @@ impl Project {
         match &self.copy_of {
             Some(present) => runtime.environment_of_copy(&self.site(), present),
             None => runtime.environment(&self.site()),
+        }
+    }
+
+    pub fn suite(
+        &self,
+        runtime: &dyn Runtime,
+        framework: Option<&str>,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        match &self.copy_of {
+            Some(present) => runtime.suite_of_copy(&self.site(), framework, present),
+            None => runtime.suite(&self.site(), framework),
         }
     }
 

@@ -36,6 +36,16 @@ pub trait Runtime: Send + Sync {
         Ok(None)
     }
 
+    /// The same for a project in a temporary copy of the repository `present`, with the packages installed there.
+    fn suite_of_copy(
+        &self,
+        site: &ProjectSite<'_>,
+        framework: Option<&str>,
+        _present: &Path,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        self.suite(site, framework)
+    }
+
     /// The tool that compiles and runs the language's tests, if it has one of its own.
     fn builder(&self) -> Option<Builder> {
         None

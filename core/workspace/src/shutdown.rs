@@ -15,8 +15,12 @@ const INTERRUPTED: i32 = 130;
 const REAPER: &str = r#"
 while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
+for tree in "$1"/worktree-*/*; do [ -f "$tree/.git" ] && git -C "$tree" worktree remove -f -f "$tree"; done
 rm -rf -- "$1"
 "#;
+
+/// A git worktree in a folder with this prefix, in the temporary folder, is also taken off its repository's list.
+pub const WORKTREE_PREFIX: &str = "worktree-";
 
 struct Leftovers {
     groups: BTreeSet<u32>,

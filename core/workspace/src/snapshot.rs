@@ -91,7 +91,8 @@ fn write_all(top: &Path, entries: &[Entry], contents: &[Option<Vec<u8>>]) -> io:
     Ok(())
 }
 
-fn link_installed(present: &Workspace, conventions: &Conventions, top: &Path) -> io::Result<()> {
+/// Links the folders of installed packages into the copy of the repository at `top`.
+pub fn link_installed(present: &Workspace, conventions: &Conventions, top: &Path) -> io::Result<()> {
     let repository = &present.projects[0].repository;
     let above = present.projects.iter().flat_map(|project| project.root.ancestors());
     for folder in above.filter_map(|folder| folder.strip_prefix(repository).ok()).collect::<BTreeSet<_>>() {

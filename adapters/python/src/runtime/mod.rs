@@ -125,6 +125,17 @@ impl Runtime for PythonRuntime {
         crate::suite::find(site, framework, || PythonEnvironment::find(site, variables()))
     }
 
+    /// Editable installs lead to `present`, so that is the repository whose sources the stage stands in for.
+    fn suite_of_copy(
+        &self,
+        site: &ProjectSite<'_>,
+        framework: Option<&str>,
+        present: &Path,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        let staged = ProjectSite { repository: present, ..*site };
+        crate::suite::find(&staged, framework, || PythonEnvironment::lent(site, present))
+    }
+
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>> {
         Ok(Arc::new(PythonEnvironment::find(site, variables())?))
     }
@@ -149,13 +160,9 @@ impl Runtime for PythonRuntime {
         site: &ProjectSite<'_>,
         present: &Path,
     ) -> anyhow::Result<Arc<dyn Environment>> {
-        let root = present.join(site.root.strip_prefix(site.repository)?);
-        let installed = ProjectSite { root: &root, repository: present, files: site.files };
         Ok(Arc::new(PythonEnvironment {
-            root: site.root.to_owned(),
-            source_roots: source_roots(site.root, site.files),
             relocation: vec![("CLAIMANT_PRESENT", present.into()), ("CLAIMANT_COPY", site.repository.into())],
-            ..PythonEnvironment::find(&installed, variables())?
+            ..PythonEnvironment::lent(site, present)?
         }))
     }
 }
@@ -182,6 +189,17 @@ impl PythonEnvironment {
             source_roots: source_roots(site.root, site.files),
             variables,
             relocation: Vec::new(),
+        })
+    }
+
+    /// For a project in a copy of the repository `present`, with the interpreter that it has there.
+    fn lent(site: &ProjectSite<'_>, present: &Path) -> anyhow::Result<Self> {
+        let root = present.join(site.root.strip_prefix(site.repository)?);
+        let installed = ProjectSite { root: &root, repository: present, files: site.files };
+        Ok(Self {
+            root: site.root.to_owned(),
+            source_roots: source_roots(site.root, site.files),
+            ..Self::find(&installed, variables())?
         })
     }
 

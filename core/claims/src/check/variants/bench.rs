@@ -70,7 +70,7 @@ impl<'a> Studio<'a> {
             root: copy.root_of(original),
             repository: copy.repository().to_owned(),
             files: original.files.clone(),
-            copy_of: Some(original.repository.clone()),
+            copy_of: Some(original.copy_of.as_ref().unwrap_or(&original.repository).clone()),
         };
         let index = self.index_of(&project);
         // Each text is read now, while none is changed.
