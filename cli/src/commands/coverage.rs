@@ -14,6 +14,9 @@ use crate::report::grade::recalled::Recalled;
 use crate::report::{self, badge};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant coverage src --min 60
+  claimant coverage --badge claims.svg")]
 pub struct Args {
     /// Count only the functions in these files and folders
     #[arg(value_name = "PATH")]

@@ -10,6 +10,9 @@ use crate::report::grade::recalled::Recalled;
 use crate::report::{brief, print, profile};
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  claimant show                     a line for each claimed function
+  claimant show discounted --brief  what a writer of the function needs")]
 pub struct Args {
     /// A function's key, a unique end of it, or KEY::CLAIM [default: a line for each claimed function]
     key: Option<String>,

@@ -11,7 +11,7 @@ use claimant_workspace::problem::Problems;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::{Project, Workspace};
 
-use crate::by_tests::{self, Choice, Host};
+use crate::by_tests::{self, Choice, Finder, Host};
 use crate::grade::{By, Options};
 use crate::graded::{LineCoverage, Tried};
 use crate::journal::{Ground, Journal};
@@ -71,11 +71,13 @@ impl<'a> Batch<'a> {
     pub fn rest_on(
         &mut self,
         workspace: &'a Workspace,
+        adapters: &Adapters,
         settings: &Settings,
         ground: &Ground,
         choice: Option<&Choice>,
     ) -> anyhow::Result<()> {
-        let find = |choice| by_tests::hosts(workspace, settings, choice, self.project, self.adapter);
+        let find =
+            |choice| Finder { workspace, adapters, settings, choice }.hosts(self.project, self.adapter);
         let last = self.tests.read(|it| it.choice.clone());
         self.hosts = choice.map_or_else(|| Ok(find(&last).unwrap_or_default()), find)?;
         let of_host = |host: &Host<'_>| {

@@ -113,7 +113,7 @@ fn mutate(project: &Project, index: &Index, adapter: &Adapter, file: &str) -> Re
     let path = project.path_of(file);
     let unreadable = |why: String| Problem::new(format!("cannot read {path}: {why}"));
     let source = read_source(project.root.join(file)).map_err(|error| unreadable(error.to_string()))?;
-    let mutations = adapter.syntax.mutations(file, &source).unwrap_or_default();
+    let Some(mutations) = adapter.syntax.mutations(file, &source) else { return Ok(Vec::new()) };
     let outline = index.file(file).map_err(|error| unreadable(error.reason))?;
     if let Some(span) = outline.syntax_error {
         let line = adapter

@@ -77,7 +77,7 @@ fn recall(workspace: &Workspace, adapters: &Adapters) -> anyhow::Result<Graded> 
     let (settings, ground) = (Settings::read(&workspace.config)?, Ground::survey(workspace, adapters)?);
     let mut graded = Graded { min: settings.min, ..Graded::default() };
     for mut batch in batches {
-        batch.rest_on(workspace, &settings, &ground, None)?;
+        batch.rest_on(workspace, adapters, &settings, &ground, None)?;
         let (name, files) = (&batch.project.name, batch.files());
         let is_known = |project: &Project, file: &str| project.name == *name && files.contains(file);
         for mut tried in census::list(workspace, adapters, &is_known)? {
@@ -123,7 +123,7 @@ impl<'a> Run<'a> {
                 let mut batch = Batch::open(project, adapter);
                 if mutants.iter().any(|tried| batch.holds(tried)) {
                     let choice = (self.options.by != By::Claims).then_some(&self.choice);
-                    batch.rest_on(self.workspace, self.settings, &self.ground, choice)?;
+                    batch.rest_on(self.workspace, self.adapters, self.settings, &self.ground, choice)?;
                     batches.push(batch);
                 }
             }

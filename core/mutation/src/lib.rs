@@ -17,7 +17,7 @@ mod settings;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use by_tests::{Recording, record_coverage};
-pub use census::EVERY_OPERATOR;
+pub use census::{EVERY_OPERATOR, list as list_mutants};
 pub use grade::{grade, last_known};
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {

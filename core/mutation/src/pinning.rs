@@ -25,7 +25,7 @@ pub fn pin(run: &Run<'_>, before: Graded) -> anyhow::Result<Graded> {
             if differences.is_empty() {
                 continue;
             }
-            batch.rest_on(run.workspace, run.settings, &run.ground, Some(&run.choice))?;
+            batch.rest_on(run.workspace, run.adapters, run.settings, &run.ground, Some(&run.choice))?;
             let drafts = pin::draft(run.catalog_of(project)?, &differences, batch.framework())?;
             let host = batch.hosts.iter().find(|host| project.root.starts_with(&host.project.root));
             for draft in drafts.iter().filter(|draft| draft.new_tests > 0) {

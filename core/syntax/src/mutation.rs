@@ -38,7 +38,7 @@ pub fn list(tree: &Tree<'_>, mutator: &dyn Mutator) -> Vec<Mutation> {
         if skipped.is_some_and(|skipped| skipped.contains(node)) {
             continue;
         }
-        if mutator.skips(node) {
+        if node.kind() == "ERROR" || mutator.skips(node) {
             skipped = Some(node);
             continue;
         }

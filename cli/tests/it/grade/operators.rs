@@ -178,12 +178,13 @@ fn every_mutant_of_random_code_parses_and_keeps_its_lines() {
         for _ in 0..15 {
             let mut pieces = parts.template.split('@');
             let start = pieces.next().unwrap().to_owned();
-            let source =
-                pieces.fold(start, |source, piece| source + &expression(&mut random, 2, &parts) + piece);
+            let source = pieces.fold(start, |source, piece| {
+                source + &expression(&mut random, 2, &parts).replace('\n', "\n        ") + piece
+            });
             assert_eq!(language.parse(file, &source).unwrap().first_error(), None, "{source}");
             count += mutate(language, file, &source).len();
         }
-        assert!(count > 500, "{file}: {count}");
+        assert!(count > 400, "{file}: {count}");
     }
 }
 

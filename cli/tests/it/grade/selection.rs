@@ -104,3 +104,24 @@ fn bad_input_is_refused_with_what_to_do() {
         .run(&["grade"])
         .shows(2, &["claimant.yaml:1", "`command`"]);
 }
+
+#[test]
+fn each_project_and_language_is_graded_by_the_tests_that_can_reach_it() {
+    let repo = Repo::with_engines();
+    repo.write("claimant.yaml", "tests: {framework: unittest}")
+        .write("m.py", "A = 1")
+        .write(
+            "test_m.py",
+            "import m, unittest\nclass T(unittest.TestCase):\n  def test(self): assert m.A == 1",
+        )
+        .write("static/untested.rs", "const A: u8 = 1;")
+        .write("lib/package.json", "{}")
+        .write("lib/index.js", "exports.rate = 2;")
+        .write("app/package.json", r#"{"scripts": {"test": "node --test"}}"#)
+        .write(
+            "app/a.test.js",
+            "require('node:test')('rate', () => require('assert').equal(require('../lib').rate, 2));",
+        );
+    let expected = ["m.py:1 killed", "static/untested.rs:1 uncovered", "lib/index.js:1 killed"];
+    assert_eq!(outcomes(&grade(&repo, &["--operator", "pdd"])), expected);
+}

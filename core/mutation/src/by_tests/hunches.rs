@@ -1,6 +1,7 @@
 //! Which tests are likeliest to kill a mutant, going by what killed its neighbours.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use claimant_workspace::testing::Test;
 
@@ -10,6 +11,7 @@ use crate::mutant::Mutant;
 /// How many killers are remembered for each neighbourhood.
 const REMEMBERED: usize = 4;
 const MAX_SCOUTS: usize = 16;
+const QUICK: Duration = Duration::from_millis(200);
 
 /// A file, with a definition in it and a line of that, or without.
 type Neighbourhood = (String, Option<String>, Option<u32>);
@@ -28,6 +30,11 @@ impl Hunches {
             reached.covering.contains(at) || (reached.is_shared && reached.company.binary_search(at).is_ok())
         };
         let near = neighbourhoods(mutant);
+        // Importing afresh costs more than a quick suite does, so only a good bet is worth a run of its own.
+        let is_quick = || reached.company.iter().map(|&at| tests[at].duration).sum::<Duration>() < QUICK;
+        if reached.is_shared && !self.killers.contains_key(&near[0]) && is_quick() {
+            return Vec::new();
+        }
         let killers =
             near.iter().filter_map(|near| self.killers.get(near)).flatten().copied().filter(is_relevant);
         // The cases of one parameterized test are alike, so one of each test is the better bet.

@@ -19,11 +19,12 @@ use claimant_workspace::files::write_atomically;
 use claimant_workspace::problem::Problem;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::{Project, Workspace};
+use claimant_workspace::runtime::ProjectSite;
 use claimant_workspace::stage::Listing;
 use claimant_workspace::testing::Survey;
 
 use self::baseline::{Baseline, passing_survey};
-pub(crate) use self::hosts::{Choice, Host, hosts};
+pub(crate) use self::hosts::{Choice, Finder, Host};
 use self::trial::Trials;
 use self::worker::{Rig, Worker};
 use crate::batch::{Batch, Run};
@@ -53,10 +54,11 @@ pub fn record_coverage(
 ) -> anyhow::Result<Vec<Recording>> {
     let settings = Settings::read(&workspace.config)?;
     let listing = Arc::new(Listing::of(workspace, &adapters.conventions())?);
+    let finder = Finder { workspace, adapters, settings: &settings, choice: &Choice::default() };
     let mut recordings = Vec::new();
     for project in &workspace.projects {
         for adapter in adapters.0.iter().filter(|adapter| adapter.is_used_in(project)) {
-            let host = hosts::host(workspace, &settings, &Choice::default(), project, adapter)?;
+            let host = finder.host(project, adapter)?;
             let Some(host) = host.filter(|host| host.framework().is_some()) else { continue };
             let is_source =
                 |file: &&String| census::owner(adapters, file).is_some_and(|it| it.name() == adapter.name());
@@ -169,7 +171,13 @@ pub(crate) fn check_new_file(
     {
         selection.push(path.clone());
     }
-    let host = Host { selection, suite: host.suite.clone(), ..*host };
+    // A suite may know its files from when it was found.
+    let files = Vec::from_iter(host.project.files.iter().chain([&path]).cloned().collect::<BTreeSet<_>>());
+    let site = ProjectSite { files: &files, ..host.project.site() };
+    let adapter =
+        run.adapters.0.iter().find(|adapter| adapter.syntax.owns(file) && host.framework().is_some());
+    let suite = adapter.map(|adapter| adapter.runtime.suite(&site, host.framework())).transpose()?.flatten();
+    let host = Host { selection, suite: suite.unwrap_or_else(|| host.suite.clone()), ..*host };
     let rig = rig(run, &host, Vec::new());
     let mut worker = Worker::new(&rig)?;
     write_atomically(&worker.root_of(project).join(file), text.as_bytes())?;

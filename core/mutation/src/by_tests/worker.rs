@@ -80,7 +80,9 @@ impl<'a> Worker<'a> {
         let mut fresh = Self::new(self.rig)?;
         // The copy is thrown away, so its file is never put back.
         std::mem::forget(fresh.copy.change(self.rig.host.project, change.file, change.source)?);
-        fresh.with_tester(None, |tester, _| tester.survey(Order::Natural, patience))
+        let surveyed = fresh.with_tester(None, |tester, _| tester.survey(Order::Natural, patience));
+        // It started on the original, so this mutant is what it cannot start on.
+        Ok(surveyed.unwrap_or_else(|error| Err(Lost::Faulty(format!("{error:#}")))))
     }
 
     pub fn run(
