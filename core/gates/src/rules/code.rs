@@ -228,7 +228,7 @@ impl<'a> Code<'a> {
         self.call(member.parent()?).filter(|call| call.receiver == Some(whole))
     }
 
-    fn callee(&self, call: Call<'a>) -> Callee<'a> {
+    pub fn callee(&self, call: Call<'a>) -> Callee<'a> {
         let head = call.callee_text().split(['.', ':', '(']).next().unwrap_or_default();
         let arguments = call.arguments().count();
         Callee { name: call.name, receiver: call.receiver_text(), import: self.import_of(head), arguments }
@@ -352,7 +352,7 @@ impl<'a> Code<'a> {
     }
 
     /// A finding at a node. `detail` tells it from others in the same function.
-    pub fn note(&self, node: Node<'a>, detail: &str, message: String) -> Note {
+    pub(super) fn note(&self, node: Node<'a>, detail: &str, message: String) -> Note {
         let subject = format!("{} {detail}", self.place(node)).trim().to_owned();
         Note { line: node.span().line, subject, message }
     }

@@ -20,8 +20,8 @@ another.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
-It leaves alone a flat bag of independent utilities, files of types or of tests, and groups that use the same names or
-whose own names share a subject,, as a reader and a writer of one format do.
+It leaves alone a flat bag of independent utilities, files of types or of tests, a small group beside a large one,
+and groups that use the same names or whose own names share a subject,, as a reader and a writer of one format do.
 
 Bad:
 
@@ -45,6 +45,7 @@ export function gross(cents: number) { return cents + tax(cents); }
 };
 
 const SMALLEST_GROUP: usize = 3;
+const MOST_GROUPS: usize = 4;
 /// Groups that use this many of the same names work on the same things.
 const FEWEST_SHARED_NAMES: usize = 3;
 /// They say what a function does, and not what it is about.
@@ -63,33 +64,39 @@ struct Symbol<'a> {
 
 pub fn examine(code: &Code) -> Option<Note> {
     let symbols = symbols(code);
-    let total = symbols.iter().filter(|symbol| symbol.functions > 0).count();
     let mut groups = groups(code, &symbols);
+    let is_two_pairs = symbols.len() == 4;
     groups.retain(|group| {
-        let size: usize = group
-            .iter()
-            .filter(|symbol| !matches!(code.act(symbol.node), Act::Type { .. }))
-            .map(|symbol| symbol.functions.clamp(1, 2))
-            .sum();
-        let functions: usize = group.iter().map(|symbol| symbol.functions).sum();
-        group.len() > 1 && functions > 1 && size >= SMALLEST_GROUP
-            || group.len() == 2 && functions == 2 && total == 4
+        workers(group.iter().copied()) > 1 && (is_two_pairs || size(code, group) >= SMALLEST_GROUP)
     });
-    let grouped = groups.iter().flatten().filter(|symbol| symbol.functions > 0).count();
-    // Many small groups are a bag of utilities, each with its helper.
-    if !(2..=4).contains(&groups.len()) || grouped * 5 < total * 4 || share_a_subject(code, &groups) {
+    // Many groups, or many definitions in none, are a bag of utilities.
+    let is_bag =
+        groups.len() > MOST_GROUPS || workers(groups.iter().flatten().copied()) * 5 < workers(&symbols) * 4;
+    let lengths =
+        groups.iter().map(|group| group.iter().map(|symbol| symbol.node.subtree().len()).sum::<usize>());
+    let is_lopsided = lengths.clone().min()? * 4 < lengths.max()?;
+    if groups.len() < 2 || is_bag || is_lopsided || share_a_subject(code, &groups) {
         return None;
     }
-    let listed = groups.iter().map(|group| {
+    let list = |group: &Vec<&Symbol>| {
         let names: Vec<_> = group.iter().take(4).map(|symbol| format!("`{}`", symbol.name)).collect();
         names.join(", ") + if group.len() > names.len() { ", …" } else { "" }
-    });
-    let message = format!(
-        "the file holds {} groups that never refer to each other: {}",
-        groups.len(),
-        listed.collect::<Vec<_>>().join("; ")
-    );
+    };
+    let lists: Vec<_> = groups.iter().map(list).collect();
+    let message =
+        format!("the file holds {} groups that never refer to each other: {}", lists.len(), lists.join("; "));
     Some(Note { line: groups[1][0].node.span().line, subject: "groups".into(), message })
+}
+
+/// How many of the definitions hold code.
+fn workers<'s, 'a: 's>(symbols: impl IntoIterator<Item = &'s Symbol<'a>>) -> usize {
+    symbols.into_iter().filter(|symbol| symbol.functions > 0).count()
+}
+
+/// A type counts for nothing, and a class of several methods for two.
+fn size(code: &Code, group: &[&Symbol]) -> usize {
+    let values = group.iter().filter(|symbol| !matches!(code.act(symbol.node), Act::Type { .. }));
+    values.map(|symbol| symbol.functions.clamp(1, 2)).sum()
 }
 
 /// The definitions that are in no other.

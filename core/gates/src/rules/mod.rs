@@ -2,7 +2,7 @@
 
 mod boundary_tests;
 mod checks;
-mod code;
+pub mod code;
 mod cohesion;
 mod cover_the_mirror;
 mod dead_branch;
@@ -17,7 +17,7 @@ mod resource_leak;
 mod silent_failure;
 mod trace_requirements;
 mod vestigial;
-mod words;
+pub mod words;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};

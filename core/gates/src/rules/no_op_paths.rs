@@ -64,7 +64,7 @@ const REMOVALS: Vocabulary = Vocabulary(
 const EXISTENCE: Vocabulary =
     Vocabulary("has exists contains includes isfile isdir hasattr isinstance get empty len");
 const SIZES: Vocabulary = Vocabulary("len length size index idx");
-const STATES: Vocabulary = Vocabulary("expired stale idle dead done closed alive active");
+const STATES: Vocabulary = Vocabulary("expired stale idle full dead done closed alive active");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cleanup {

@@ -5,7 +5,7 @@ use claimant_syntax::conduct::{Act, Literal, Role};
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
-use super::words::{Id, Vocabulary, id, number_id, words};
+use super::words::{Id, PREDICATES, Vocabulary, id, number_id};
 use super::{disposable_leak, no_op_paths};
 
 /// It runs for every test of its file.
@@ -169,21 +169,30 @@ fn result<'a>(code: &Code<'a>, function: Node<'a>, body: Node<'a>, declared: &st
     });
     let implied = Some(body).filter(|body| !matches!(code.act(*body), Act::Block));
     let values: Vec<_> = returned.chain(implied).map(|value| code.bare(value)).collect();
-    let is_bool = |value: &Node<'a>| {
-        matches!(
-            code.act(*value),
-            Act::Literal(Literal::Bool(_)) | Act::Comparison | Act::Not(_) | Act::Logic { is_and: true, .. }
-        )
-    };
     if disposable_leak::is_disposable(code, function, declared, &values) {
         Returns::Disposable
-    } else if words(declared).any(|word| Vocabulary("bool boolean is").has(word))
-        || values.iter().any(is_bool)
+    } else if Vocabulary("bool boolean is").is_in(declared)
+        || values.iter().any(|value| is_verdict(code, *value))
     {
         Returns::Bool
     } else if values.is_empty() && (declared.is_empty() || Vocabulary("void none").is_in(declared)) {
         Returns::Nothing
     } else {
         Returns::Value
+    }
+}
+
+fn is_verdict<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
+    const TESTS: Vocabulary =
+        Vocabulary("bool boolean any all some every test isinstance starts startswith ends endswith");
+    match code.act(value) {
+        Act::Literal(Literal::Bool(_)) | Act::Comparison | Act::Not(_) | Act::Logic { is_and: true, .. } => {
+            true
+        }
+        Act::Logic { left, .. } => matches!(code.act(left), Act::Comparison | Act::Not(_)),
+        Act::If { .. } => {
+            value.named_children().any(|part| matches!(code.act(part), Act::Literal(Literal::Bool(_))))
+        }
+        _ => code.call(value).is_some_and(|call| PREDICATES.starts(call.name) || TESTS.starts(call.name)),
     }
 }

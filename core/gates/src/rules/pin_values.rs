@@ -88,15 +88,25 @@ pub fn examine(code: &Code) -> Vec<WeakTest> {
     let cases: Vec<_> =
         cases.filter_map(|case| Some((case, case.body?, assertions(code, case.body?)))).collect();
     // Where a test expects nothing from a function, that it gives something is an answer too.
-    let denials =
-        cases.iter().flat_map(|(_, body, asserted)| asserted.iter().map(|(_, assertion)| (*body, assertion)));
-    let denials = denials.filter(|(_, assertion)| {
-        assertion.is_negated && matches!(assertion.expects, Expectation::Present | Expectation::Truthy)
-    });
-    let optional: HashSet<_> = denials
-        .filter_map(|(body, assertion)| Some(code.call(origin(code, body, assertion.subject?))?.name))
-        .collect();
+    let mut optional = HashSet::default();
+    for (_, body, asserted) in &cases {
+        let denials =
+            asserted.iter().map(|(_, assertion)| *assertion).filter(|assertion| assertion.is_negated);
+        optional.extend(denials.filter_map(|denial| question(code, *body, denial)));
+    }
     cases.iter().filter_map(|(case, body, asserted)| weak(code, case, *body, asserted, &optional)).collect()
+}
+
+/// A function, and whether it is asked if its result is there or if it is true.
+type Question<'a> = (&'a str, bool);
+
+fn question<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Option<Question<'a>> {
+    let asks_presence = match assertion.expects {
+        Expectation::Present => true,
+        Expectation::Truthy => false,
+        _ => return None,
+    };
+    Some((code.call(origin(code, test, assertion.subject?))?.name, asks_presence))
 }
 
 fn weak<'a>(
@@ -104,10 +114,14 @@ fn weak<'a>(
     case: &TestCase<'a>,
     body: Node<'a>,
     asserted: &[(Node<'a>, Assertion<'a>)],
-    optional: &HashSet<&str>,
+    optional: &HashSet<Question>,
 ) -> Option<WeakTest> {
-    let is_optional = |name: &str| asserted.len() == 1 && optional.contains(name);
-    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion, is_optional));
+    let is_contrasted =
+        |assertion| question(code, body, assertion).is_some_and(|asked| optional.contains(&asked));
+    if asserted.iter().all(|(_, assertion)| is_contrasted(*assertion)) {
+        return None;
+    }
+    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion));
     let conditions = conditions.collect::<Option<Vec<_>>>().filter(|conditions| !conditions.is_empty())?;
     let is_asserted = |call: &Call| asserted.iter().any(|(node, _)| node.contains(call.node));
     let calls: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).collect();
@@ -139,12 +153,7 @@ fn is_question(name: &str) -> bool {
 }
 
 /// When the assertion is weak. None if it pins a value.
-fn weakness<'a>(
-    code: &Code<'a>,
-    test: Node<'a>,
-    assertion: Assertion<'a>,
-    is_optional: impl Fn(&str) -> bool,
-) -> Option<Condition> {
+fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Option<Condition> {
     let written = code.bare(assertion.subject.filter(|_| !assertion.is_negated)?);
     let is_error = |node| code.name(node).is_some_and(|name| ERRORS.ends(name));
     let subject = origin(code, test, written);
@@ -162,7 +171,6 @@ fn weakness<'a>(
             _ => Some(Condition::Always),
         },
         (_, Some(call), _) if is_question(call.name) => None,
-        (Expectation::Present, Some(call), _) if is_optional(call.name) => None,
         (Expectation::Present, Some(_), _) | (Expectation::Present, _, Act::Index { .. }) => {
             Some(Condition::Always)
         }

@@ -172,13 +172,21 @@ fn is_serious<'a>(
         calls.iter().any(|call| TRANSFERS.starts(call.name) || SERVICES.ends(call.receiver_text()));
     let reads = calls.iter().any(|call| READS.starts(call.name));
     let waits = code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Await(_)));
+    let is_action = |call: &Call<'a>| {
+        call.receiver.is_none()
+            && !code.conduct.is_plain_type(call.name)
+            && matches!(code.act(code.user(call.node).0), Act::Discard(_))
+    };
+    let names_class = matches!(code.act(handler.node), Act::Handler { caught: Some(_), .. });
     // A default that is returned before the real work turns bad input away.
     let screens_input = handler.guarded.parent().and_then(Node::next).is_some_and(Node::is_named)
         && matches!(code.act(handler.guarded), Act::Block);
     match (handler.breadth, default) {
         (Breadth::Answer, _) => false,
         (Breadth::Fault, Some(Literal::Empty)) => transfers || reads,
-        (Breadth::Fault, _) | (_, Some(Literal::Bool(_))) => transfers,
+        (Breadth::Fault, None) => transfers || calls.iter().any(is_action),
+        (Breadth::Fault, _) => transfers,
+        (Breadth::Everything, Some(Literal::Bool(_))) if !names_class => transfers,
         (Breadth::Everything, Some(_)) if screens_input => transfers || reads || waits,
         (Breadth::Everything, _) => !calls.is_empty() || matches!(code.act(handler.guarded), Act::Name),
     }
@@ -188,7 +196,7 @@ fn is_serious<'a>(
 fn default<'a>(code: &Code<'a>, value: Node<'a>) -> Option<(&'a str, Literal<'a>)> {
     let literal = code.literal(value).filter(|literal| match literal {
         Literal::Text(text) => text.is_empty(),
-        Literal::Number(number) => *number == 0.0,
+        Literal::Number(number) => [0.0, -1.0].contains(number),
         _ => true,
     });
     Some((code.bare(value).text(), literal?))

@@ -36,8 +36,8 @@ pub struct Vocabulary(pub &'static str);
 
 impl Vocabulary {
     pub fn has(self, word: &str) -> bool {
-        let known = self.0.as_bytes().split(|&byte| byte == b' ');
-        known.into_iter().any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
+        let mut known = self.0.as_bytes().split(|&byte| byte == b' ');
+        known.any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
     }
 
     pub fn starts(self, name: &str) -> bool {
