@@ -38,6 +38,7 @@ mod report;
 mod reuse;
 mod rust;
 mod rust_proofs;
+mod schemas;
 mod search;
 mod show;
 mod spec;
