@@ -13,7 +13,9 @@ pub struct Name(Arc<str>);
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.encode_utf16().cmp(other.encode_utf16())
+        let same = self.bytes().zip(other.bytes()).take_while(|(one, other)| one == other).count();
+        let start = self.floor_char_boundary(same);
+        self[start..].encode_utf16().cmp(other[start..].encode_utf16())
     }
 }
 
