@@ -1,5 +1,7 @@
 //! Code that misbehaves gets its verdict, and takes nothing else down with it.
 
+// Capability: verify
+
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -133,6 +135,11 @@ fn an_exit_or_a_crash_falsifies() {
     });
 }
 
+// Requirement: A verdict is earned
+// Scenario: A hang is not a pass
+// GIVEN a function that never returns for some input
+// WHEN its claim is verified
+// THEN the verdict is unknown, and names the input
 #[test]
 fn a_hang_is_unknown_with_its_input() {
     each_language(&["fine", "hangs", "reads"], "timeout: 1", |repo| {
@@ -166,6 +173,11 @@ fn a_failure_that_does_not_repeat_is_flaky() {
     });
 }
 
+// Requirement: Checking does no harm
+// Scenario: Effects are refused
+// GIVEN functions that reach outside their scratch folder
+// WHEN their claims are verified
+// THEN each is skipped for its effect
 #[test]
 fn effects_are_refused_even_when_the_code_catches_that() {
     each_language(&["deletes", "listens", "scratches", "spawns"], "", |repo| {
@@ -204,6 +216,11 @@ fn a_module_that_does_not_import_is_skipped_and_the_others_finish() {
     verified.says("a", "no_such_package").says("b", "broken");
 }
 
+// Requirement: Checking does no harm
+// Scenario: No child outlives a run
+// GIVEN a run in the middle of a call
+// WHEN it is interrupted or killed
+// THEN its runner ends too
 #[test]
 fn no_child_outlives_an_interrupt_or_a_kill() {
     let source = r#"

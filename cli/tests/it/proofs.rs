@@ -1,5 +1,7 @@
 //! What is proven, what must never be, and the inputs that are solved for.
 
+// Capability: verify
+
 use serde_json::json;
 
 use crate::support::{Repo, Verified, tools};
@@ -44,6 +46,11 @@ fn assert_never_proven(repo: &Repo, ending: &str, cases: &[(&str, &str, &str)]) 
     assert!(wrong.is_empty(), "{wrong}");
 }
 
+// Requirement: A verdict is earned
+// Scenario: Disguised code is never proven
+// GIVEN Python functions that do not do what their bodies say
+// WHEN their claims are verified
+// THEN none is proven
 #[test]
 fn python_that_may_not_be_what_it_seems_is_never_proven() {
     let repo = with_solver();

@@ -1,5 +1,7 @@
 //! Records: their shape, their memory, and when their bytes may change.
 
+// Capability: verify
+
 use serde_json::json;
 
 use crate::support::Repo;
@@ -62,6 +64,11 @@ fn bytes_change_only_when_a_fact_does() {
     }
 }
 
+// Requirement: Evidence is kept
+// Scenario: A regression leaves a pin
+// GIVEN a supported claim
+// WHEN its function is broken and then mended
+// THEN it is invalidated in between, and the witness stays
 #[test]
 fn a_regression_is_invalidated_until_it_is_mended_and_its_witness_is_kept() {
     let repo = with_claim("f(n) <= 100", "");
@@ -120,6 +127,11 @@ fn a_deleted_claim_comes_back_if_it_was_ever_adjudicated() {
     assert_eq!(repo.record("m.cap")["claims"].as_array().unwrap().len(), 2);
 }
 
+// Requirement: Evidence is kept
+// Scenario: A judged claim cannot be quietly changed
+// GIVEN a claim that was supported or refuted
+// WHEN it is reworded
+// THEN `verify` asks for an acceptance and writes nothing
 #[test]
 fn changing_an_adjudicated_claim_needs_acceptance_and_changes_no_file() {
     let repo = with_claim("f(n) == n", "domain: {n: 'int[0, 500]'}");

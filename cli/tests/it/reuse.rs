@@ -1,5 +1,7 @@
 //! A verdict is reused only while everything that it rests on is unchanged.
 
+// Capability: verify
+
 use crate::support::Repo;
 
 /// `total` returns 0 while each of its sources gives 0.
@@ -140,6 +142,11 @@ fn no_edit_leaves_support_standing(files: &[(&str, &str)], edits: &[(&str, &str,
     reused_until(&mut repo, "a variable", &|repo| repo.set_env("SHOP_RATE", "1"));
 }
 
+// Requirement: A verdict is never stale
+// Scenario: Any edit that matters runs the claim again
+// GIVEN a supported claim
+// WHEN anything that its function depends on is edited to break it
+// THEN it is no longer supported
 #[test]
 fn no_edit_leaves_a_python_verdict_standing() {
     no_edit_leaves_support_standing(&PYTHON, &PYTHON_EDITS);
@@ -190,6 +197,11 @@ fn with_nothing_changed_no_interpreter_starts() {
     assert_eq!(repo.read("../bin/python3.starts"), starts);
 }
 
+// Requirement: A verdict is never stale
+// Scenario: An edited record passes nothing
+// GIVEN a false claim whose record is edited to say that it holds
+// WHEN it is verified
+// THEN the run fails
 #[test]
 fn neither_an_edited_record_nor_a_damaged_cache_passes_anything() {
     let repo = two_modules();

@@ -1,5 +1,7 @@
 //! Each way that a claim earns a verdict.
 
+// Capability: verify
+
 use serde_json::json;
 
 use crate::support::Repo;
@@ -60,6 +62,11 @@ fn each_setting(check: impl Fn(&Repo, &str)) {
     }
 }
 
+// Requirement: A verdict is earned
+// Scenario: A false claim gets its smallest witness
+// GIVEN a true claim and a false one
+// WHEN they are verified
+// THEN the first is supported, and the second falsified at a shrunk input
 #[test]
 fn a_true_claim_holds_and_a_false_one_gets_its_smallest_witness() {
     each_setting(|repo, engine| {
@@ -81,6 +88,11 @@ fn a_true_claim_holds_and_a_false_one_gets_its_smallest_witness() {
     });
 }
 
+// Requirement: A verdict is earned
+// Scenario: A broken claim is not a broken function
+// GIVEN claims that cannot be judged
+// WHEN they are verified
+// THEN each is skipped or unknown, with its reason
 #[test]
 fn what_cannot_be_judged_is_named_and_never_blamed_on_the_function() {
     each_setting(|repo, _| {

@@ -1,9 +1,16 @@
 //! The baseline hides what it lists, and nothing else.
 
+// Capability: check
+
 use super::{Finds, check, strict, swallowing};
 
 const BASELINE: &str = ".claimant/baseline.jsonl";
 
+// Requirement: Old code can adopt the gates
+// Scenario: The baseline holds old findings
+// GIVEN a baseline of the present findings
+// WHEN a fault is added
+// THEN only that one fails
 #[test]
 fn only_new_findings_fail() {
     let repo = strict();

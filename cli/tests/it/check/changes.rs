@@ -1,8 +1,15 @@
 //! `--since` and `--staged` report what a change brings.
 
+// Capability: check
+
 use super::{Finds, check, strict, swallowing};
 use crate::support::Repo;
 
+// Requirement: Old code can adopt the gates
+// Scenario: A hook judges what is committed
+// GIVEN an index that differs from the working tree
+// WHEN `check --staged` runs
+// THEN it reports on the index
 #[test]
 fn staged_reads_the_index_and_nothing_else() {
     let repo = strict();

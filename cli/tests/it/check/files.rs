@@ -1,9 +1,16 @@
 //! Which files are read, and that no edit goes unseen.
 
+// Capability: check
+
 use serde_json::json;
 
 use super::{Finds, check, strict, swallowing};
 
+// Requirement: No file is passed over
+// Scenario: A syntax error fails
+// GIVEN broken files beside valid ones
+// WHEN they are checked
+// THEN only the broken ones are reported
 #[test]
 fn a_file_that_does_not_parse_fails_and_valid_code_never_does() {
     let repo = strict();

@@ -1,5 +1,7 @@
 //! Several projects in one run, whole and in shards.
 
+// Capability: ci
+
 use std::collections::BTreeSet;
 use std::os::unix::fs::symlink;
 
@@ -15,6 +17,11 @@ fn failing(run: &Verified) -> BTreeSet<&str> {
         .collect()
 }
 
+// Requirement: One verdict for a mixed repository
+// Scenario: A break fails its own project
+// GIVEN Python, TypeScript, Rust and plugin projects
+// WHEN a commit breaks each in turn
+// THEN that project alone fails, whole and sharded
 #[test]
 fn a_breaking_commit_fails_exactly_its_own_project() {
     let repo = outside_ci(with_starlark());
@@ -71,6 +78,11 @@ fn a_change_is_followed_into_the_packages_that_use_it() {
     assert_eq!(failing(repo.json(&["ci"]).exits(1)), BTreeSet::from(["shop"]));
 }
 
+// Requirement: One verdict for a mixed repository
+// Scenario: A broken project hides no other
+// GIVEN one project that cannot be read and one with a false claim
+// WHEN `ci` runs
+// THEN both are reported
 #[test]
 fn a_broken_project_hides_no_other() {
     let repo = on_a_branch();

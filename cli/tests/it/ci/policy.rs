@@ -1,5 +1,7 @@
 //! What a change does to the checks themselves.
 
+// Capability: ci
+
 use super::{lines, on_a_branch, says};
 
 const SWALLOWS: &str = "
@@ -10,6 +12,11 @@ const SWALLOWS: &str = "
             pass
 ";
 
+// Requirement: A change cannot quietly loosen a check
+// Scenario: A deleted claim fails
+// GIVEN a recorded claim at the base
+// WHEN it is deleted with its record
+// THEN `ci` fails
 #[test]
 fn deleting_a_claim_with_its_record_fails() {
     let repo = on_a_branch();
@@ -56,6 +63,11 @@ fn a_retirement_passes_and_is_shown() {
     says(repo.json(&["ci"]).exits(0), &["warning claim-retired: fees.fee::never_negative"]);
 }
 
+// Requirement: A change cannot quietly loosen a check
+// Scenario: A way past a gate is shown
+// GIVEN a finding that blocks
+// WHEN its gate is lowered, or it is baselined or waived
+// THEN `ci` passes and says which
 #[test]
 fn each_way_past_a_gate_is_shown() {
     let repo = on_a_branch();

@@ -1,5 +1,7 @@
 //! The general path: any command as the tests.
 
+// Capability: grade
+
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 use std::time::Duration;
@@ -96,6 +98,11 @@ fn what_tests_do_to_files_reaches_neither_the_source_nor_the_next_mutant() {
     );
 }
 
+// Requirement: The source is never changed
+// Scenario: An interrupt loses nothing
+// GIVEN a run of `grade` that is interrupted
+// WHEN it is run again
+// THEN the source is as it was, and earlier outcomes are reused
 #[test]
 fn an_interrupted_run_leaves_the_source_alone_and_is_resumed() {
     let repo = Repo::new();

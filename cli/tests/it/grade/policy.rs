@@ -1,8 +1,15 @@
 //! The outcome is that of writing the mutant into a copy and running the whole suite, however the tests behave.
 
+// Capability: grade
+
 use super::{grade, mutants, outcomes};
 use crate::support::Repo;
 
+// Requirement: An outcome is that of the slow method
+// Scenario: Shared state changes no outcome
+// GIVEN tests that share state
+// WHEN the code is graded
+// THEN each outcome is that of the whole suite on the mutant
 #[test]
 fn outcomes_agree_with_the_slow_method_where_tests_share_state() {
     let repo = Repo::with_engines();
@@ -90,6 +97,11 @@ fn a_mutant_that_takes_tests_away_does_not_survive() {
     assert_eq!(outcomes(&grade(&repo, &[])), ["m.py:1 error", "m.py:1 killed"]);
 }
 
+// Requirement: An outcome is that of the slow method
+// Scenario: A bad baseline grades nothing
+// GIVEN tests that fail, waver or do not exist
+// WHEN the code is graded
+// THEN the exit code is 2
 #[test]
 fn a_baseline_that_fails_wavers_or_is_empty_cannot_grade() {
     let repo = Repo::with_engines();
