@@ -11,6 +11,8 @@ const { clearImmediate, clearTimeout, setImmediate, setTimeout } = require("node
 const HANDLE = /^(TCP|TCPSERVER|PIPESERVER|UDP|PROCESS|FSEVENT)WRAP$|^(WORKER|STATWATCHER)$/;
 /** These start a process or a thread only to compile. */
 const COMPILER = /node_modules\/esbuild\/|node:internal\/modules\/esm\/hooks/;
+/** About as long as a framework takes to wind up a file. */
+const SOON_MS = 2;
 
 /** @type {Map<Dynamic, Error | undefined>} each with the place that started it, during a survey */
 const timers = new Map();
@@ -80,7 +82,8 @@ function isPending() {
 
 /** Lets what is due at once happen, such as the report of an unhandled rejection. */
 async function settle() {
-  await new Promise((resolve) => setTimeout(resolve));
+  const isDue = [...timers.keys()].some((timer) => !timer._destroyed && timer._idleTimeout <= SOON_MS);
+  if (isDue) await new Promise((resolve) => setTimeout(resolve, SOON_MS));
   await new Promise((resolve) => setImmediate(resolve));
 }
 

@@ -22,7 +22,7 @@ function builtInModules() {
 /** @returns {object[]} */
 function builtInGlobals() {
   const classes = CLASSES.map((name) => Reflect.get(globalThis, name));
-  const prototypes = classes.flatMap((type) => type.prototype ?? []);
+  const prototypes = classes.map((type) => type.prototype).filter(Boolean);
   return [globalThis, process, process.stdout, process.stderr, ...classes, ...prototypes];
 }
 

@@ -4,14 +4,9 @@
 /** @import { Dynamic } from "./contract" */
 /** @import { Setup } from "./tester" */
 
-const { basename, sep } = require("node:path");
+const { sep } = require("node:path");
 const activity = require("./tester-activity.cjs");
-const { messageOf } = require("./tester-journal.cjs");
 const { builtInGlobals, builtInModules, changesSince, isBloated, snapshot } = require("./tester-residue.cjs");
-
-const { stringify } = JSON;
-/** The questions to vitest's server whose answers change only with a file. */
-const REPEATED = ["fetch", "resolve", "resolveId", "resolveSnapshotPath"];
 
 /** @returns {{ name: string | symbol, listener: Dynamic }[]} */
 function listeners() {
@@ -23,10 +18,6 @@ function listeners() {
 }
 
 class Slate {
-  /** @type {object[]} the errors that no test caught */
-  strays = [];
-  /** @type {Map<string, Dynamic>} */
-  #answers = new Map();
   #usedDocument = false;
   /** Whether a package has replaced something built in, as those do that keep a list of mocked requests. */
   #intercepted = false;
@@ -46,31 +37,11 @@ class Slate {
     if (runner.moduleRunner) this.#watchPackages(this.loader.evaluator, "runExternalModule");
     else this.#watchPackages(this.loader, "interopedImport");
     if (state.environment.name !== "node") this.#watchDocument();
-    this.#interceptServer();
     this.variables = process.env;
     this.values = { ...process.env };
     this.folder = process.cwd();
     this.listeners = new Set(listeners().map(({ listener }) => listener));
     this.baseline = snapshot([...builtInModules(), ...builtInGlobals()]);
-  }
-
-  #interceptServer() {
-    const { rpc } = this.state;
-    /** @type {Record<PropertyKey, Function>} */
-    const local = {
-      snapshotSaved: () => undefined,
-      onUnhandledError: (/** @type {Dynamic} */ error, /** @type {string} */ type) =>
-        this.strays.push({ name: `${error?.name}`, message: messageOf(error), stack: error?.stack, type }),
-    };
-    for (const name of REPEATED) {
-      local[name] = async (/** @type {unknown[]} */ ...args) => {
-        const question = stringify([name, args]);
-        if (!this.#answers.has(question)) this.#answers.set(question, await rpc[name](...args));
-        const answer = this.#answers.get(question);
-        return name === "fetch" ? { ...answer, invalidate: false } : answer;
-      };
-    }
-    this.state.rpc = new Proxy(rpc, { get: (_, name) => local[name] ?? rpc[name] });
   }
 
   /**
@@ -107,16 +78,6 @@ class Slate {
         get: () => ((this.#usedDocument = true), get.call(globalThis)),
         set: set && ((value) => ((this.#usedDocument = true), set.call(globalThis, value))),
       });
-    }
-  }
-
-  /** @param {string[]} files that have changed */
-  forget(files) {
-    const names = files.map((file) => basename(file));
-    for (const [question, answer] of this.#answers) {
-      const subject = `${question} ${answer?.file}`;
-      if (question.startsWith('["fetch"') && names.some((name) => subject.includes(name)))
-        this.#answers.delete(question);
     }
   }
 

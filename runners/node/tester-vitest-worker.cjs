@@ -8,6 +8,7 @@ const { connect } = require("node:net");
 const { createInterface } = require("node:readline");
 const activity = require("./tester-activity.cjs");
 const { Journal, expose, messageOf, titleOf } = require("./tester-journal.cjs");
+const { Server } = require("./tester-vitest-server.cjs");
 const { Slate } = require("./tester-vitest-slate.cjs");
 
 const { parse, stringify } = JSON;
@@ -87,11 +88,12 @@ async function serve(runner, { setup, address, startTests, vi }) {
   /** @type {Journal} */
   let journal;
   divert(runner, () => journal);
+  const server = new Server(state);
   const slate = new Slate(setup, state, runner, vi);
 
   for await (const line of createInterface({ input: socket })) {
     const job = /** @type {Job & { path: string }} */ (parse(line));
-    slate.forget(job.stale);
+    server.notice(job.stale);
     state.filepath = job.path;
     runner.config.includeTaskLocation = job.survey;
     journal = new Journal(setup, job, marks);
@@ -99,9 +101,11 @@ async function serve(runner, { setup, address, startTests, vi }) {
     const failed = file.result?.state === "fail";
     await activity.settle();
     const report = reportOn(file, journal);
-    const strays = slate.strays.splice(0);
+    const strays = server.strays.splice(0);
     socket.write(`${stringify({ ...report, strays, spent: !slate.wipe(failed) })}\n`);
   }
+  // The pool of vitest 3 does not outlive a worker that ends by itself.
+  if (!runner.moduleRunner) throw new Error("the worker is dismissed");
   reallyExit(0);
 }
 

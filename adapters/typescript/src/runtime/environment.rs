@@ -68,7 +68,7 @@ const CONFIGURATION: &[&str] = &[
     "bun.lock",
     "node_modules",
     "node_modules/.package-lock.json",
-    "node_modules/.modules.yaml",
+    "node_modules/.pnpm/lock.yaml",
     "node_modules/.yarn-integrity",
     "node_modules/.yarn-state.yml",
     "node_modules/fast-check/package.json",
@@ -177,11 +177,7 @@ impl Environment for Node {
 
     fn answer(&self, question: Value) -> Value {
         let Ok(question) = serde_json::from_value(question) else { return Value::Null };
-        thread::scope(|scope| {
-            let compiler = thread::Builder::new().stack_size(COMPILER_STACK);
-            compiler.spawn_scoped(scope, || self.respond(question)).ok()?.join().ok()
-        })
-        .unwrap_or_default()
+        on_deep_stack(|| self.respond(question)).unwrap_or_default()
     }
 
     fn forget(&self, file: &Path) -> bool {
@@ -196,6 +192,13 @@ impl Environment for Node {
     fn ran_out_of_memory(&self, output: &str) -> bool {
         ran_out_of_memory(output)
     }
+}
+
+/// For work on a syntax tree. None if it panics.
+pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(COMPILER_STACK).spawn_scoped(scope, work).ok()?.join().ok()
+    })
 }
 
 pub(crate) fn ran_out_of_memory(output: &str) -> bool {

@@ -22,7 +22,7 @@ use claimant_workspace::testing::{Stage, Suite};
 
 pub(crate) use self::environment::{Node, embed, ran_out_of_memory};
 pub(crate) use self::packages::lend;
-pub(crate) use self::probes::{parse, probe};
+pub(crate) use self::probes::{has_syntax_error, parse, probe};
 
 pub struct NodeRuntime;
 

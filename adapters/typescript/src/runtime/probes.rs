@@ -15,6 +15,7 @@ use oxc::parser::{ParseOptions, Parser, ParserReturn};
 use oxc::semantic::ScopeFlags;
 use oxc::span::{GetSpan, SourceType, Span};
 
+use super::environment::on_deep_stack;
 use super::patch::Edits;
 
 /// The array that `tester-journal.cjs` reads.
@@ -27,20 +28,31 @@ pub(crate) struct Probed {
     pub marks: Vec<Vec<u32>>,
 }
 
-pub(crate) fn parse<'a>(allocator: &'a Allocator, file: &Path, source: &'a str) -> Option<ParserReturn<'a>> {
+/// What `read` makes of a source's tree. None if the file is of no known kind.
+pub(crate) fn parse<T: Send>(
+    file: &Path,
+    source: &str,
+    read: impl FnOnce(&ParserReturn<'_>) -> T + Send,
+) -> Option<T> {
     let kind = SourceType::from_path(file).ok()?;
     let kind = if kind.is_javascript() { kind.with_jsx(true) } else { kind };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    Some(Parser::new(allocator, source, kind).with_options(options).parse())
+    on_deep_stack(|| read(&Parser::new(&Allocator::default(), source, kind).with_options(options).parse()))
+}
+
+pub(crate) fn has_syntax_error(file: &Path, source: &str) -> bool {
+    parse(file, source, |parsed| parsed.diagnostics.errors().next().is_some()).unwrap_or(false)
 }
 
 /// Numbers the marks from `first`. None if the file cannot be parsed.
 pub(crate) fn probe(file: &Path, source: &str, first: usize) -> Option<Probed> {
-    let allocator = Allocator::default();
-    let parsed = parse(&allocator, file, source).filter(|parsed| !parsed.panicked)?;
+    parse(file, source, |parsed| (!parsed.panicked).then(|| probe_program(&parsed.program, source, first)))?
+}
+
+fn probe_program(program: &Program<'_>, source: &str, first: usize) -> Probed {
     let mut probing = Probing { edits: Edits::default(), owners: vec![None; source.len()], first, count: 0 };
-    probing.visit_program(&parsed.program);
-    for comment in &parsed.program.comments {
+    probing.visit_program(program);
+    for comment in &program.comments {
         probing.give(comment.span, None);
     }
     let mut marks = vec![Vec::new(); probing.count];
@@ -54,7 +66,7 @@ pub(crate) fn probe(file: &Path, source: &str, first: usize) -> Option<Probed> {
             lines.push(line);
         }
     }
-    Some(Probed { text: probing.edits.apply(source).text, marks })
+    Probed { text: probing.edits.apply(source).text, marks }
 }
 
 struct Probing {
@@ -220,9 +232,7 @@ mod tests {
 
     fn probed(source: &str) -> Probed {
         let probed = probe(Path::new("a.ts"), source, 0).unwrap();
-        let allocator = Allocator::default();
-        let again = parse(&allocator, Path::new("a.ts"), &probed.text).unwrap();
-        assert!(again.diagnostics.errors().next().is_none(), "{}", probed.text);
+        assert!(!has_syntax_error(Path::new("a.ts"), &probed.text), "{}", probed.text);
         assert_eq!(probed.text.lines().count(), source.lines().count());
         probed
     }

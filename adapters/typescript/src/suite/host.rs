@@ -29,6 +29,7 @@ const RUNNER: &[(&str, &str)] = embed![
     "tester-journal.cjs",
     "tester-node.cjs",
     "tester-residue.cjs",
+    "tester-vitest-server.cjs",
     "tester-vitest-slate.cjs",
     "tester-vitest-worker.cjs",
     "tester-vitest.cjs",

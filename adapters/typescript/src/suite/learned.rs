@@ -17,8 +17,7 @@ pub(super) struct Learned {
 /// What running a test file again has to allow for.
 #[derive(Default)]
 pub(super) struct Habits {
-    /// The id and the title of each test.
-    pub tests: Vec<(String, String)>,
+    pub tests: Vec<Known>,
     /// It needs a worker of its own for each run.
     pub is_fragile: bool,
     /// Its first run, in all.
@@ -27,9 +26,15 @@ pub(super) struct Habits {
     pub overhead: Duration,
 }
 
+pub(super) struct Known {
+    pub id: String,
+    pub title: String,
+    pub duration: Duration,
+}
+
 impl Learned {
     pub(super) fn add(&mut self, unit: Unit, habits: Habits) {
-        self.units.extend(habits.tests.iter().map(|(id, _)| (id.clone(), unit.clone())));
+        self.units.extend(habits.tests.iter().map(|test| (test.id.clone(), unit.clone())));
         let known = self.habits.entry(unit).or_default();
         known.is_fragile |= habits.is_fragile;
         known.cold = known.cold.max(habits.cold);

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use claimant_syntax::read_source;
-use oxc::allocator::Allocator;
 use oxc::ast::ast::{CallExpression, Expression};
 use oxc::ast_visit::{Visit, walk};
 use oxc::span::GetSpan;
@@ -16,10 +15,7 @@ pub(super) fn call_starts(file: &Path) -> HashMap<u32, u32> {
     let source = read_source(file).unwrap_or_default();
     let line_ends = source.match_indices('\n').map(|(offset, _)| offset as u32).collect();
     let mut calls = Calls { line_ends, starts: HashMap::new() };
-    let allocator = Allocator::default();
-    if let Some(parsed) = parse(&allocator, file, &source) {
-        calls.visit_program(&parsed.program);
-    }
+    parse(file, &source, |parsed| calls.visit_program(&parsed.program));
     calls.starts
 }
 

@@ -8,7 +8,7 @@ use claimant_workspace::testing::{Order, Shared, Survey, Test};
 
 use super::framework::Framework;
 use super::host::{Failure, Launcher, Patience};
-use super::learned::{Habits, Learned};
+use super::learned::{Habits, Known, Learned};
 use super::marked::Marked;
 use super::messages::{Finished, Manner, Report, Unit};
 use super::places;
@@ -56,8 +56,12 @@ impl Surveyor<'_> {
             };
             loaded.extend(self.marked.loaded(report.marks()));
             hosted.extend(&report.hosted);
-            let titles = report.tests.iter().map(|test| test.title.clone());
-            habits.tests = ids(&unit, &report.tests).into_iter().zip(titles).collect();
+            let known = |(id, test): (_, &Finished)| Known {
+                id,
+                title: test.title.clone(),
+                duration: duration(test),
+            };
+            habits.tests = ids(&unit, &report.tests).into_iter().zip(&report.tests).map(known).collect();
             self.record(&unit, report, &mut survey);
             learned.add(unit, habits);
         }

@@ -7,19 +7,20 @@ use std::time::Duration;
 use claimant_workspace::process::Lost;
 use claimant_workspace::testing::{Change, Order, Ran, Survey, Tester};
 use indexmap::IndexMap;
-use oxc::allocator::Allocator;
 
 use super::host::{Failure, Launcher, Patience};
-use super::learned::Learned;
+use super::learned::{Habits, Learned};
 use super::marked::Marked;
 use super::messages::{Manner, Unit};
 use super::survey::{Surveyor, ids};
-use crate::runtime::parse;
+use crate::runtime::has_syntax_error;
 
 /// How many times slower than in the survey a test file may load.
 const SLACK: u32 = 3;
 /// What a worker may spend on compiling and collecting garbage, whatever it runs.
 const HICCUP: Duration = Duration::from_millis(250);
+/// Files whose tests take less than this are not told apart by their speed.
+const QUICK: Duration = Duration::from_millis(40);
 
 pub(super) struct NodeTester {
     launcher: Launcher,
@@ -37,6 +38,30 @@ struct Part<'a> {
     manner: Manner,
     patience: Patience,
     is_fragile: bool,
+    /// How long its tests should take.
+    cost: Duration,
+}
+
+impl<'a> Part<'a> {
+    fn new(unit: &Unit, habits: &Habits, asked: Vec<&'a str>, patience: Duration, slowest: Duration) -> Self {
+        let wanted: HashSet<_> = asked.iter().copied().collect();
+        let (kept, others): (Vec<_>, Vec<_>) =
+            habits.tests.iter().partition(|test| wanted.contains(&*test.id));
+        let titles: HashSet<_> = kept.iter().map(|test| &test.title).collect();
+        let skip = others.iter().map(|test| &test.title).filter(|title| !titles.contains(title));
+        Self {
+            unit: unit.clone(),
+            asked,
+            unasked: others.iter().map(|test| test.id.clone()).collect(),
+            manner: Manner { skip: skip.cloned().collect(), ..Manner::default() },
+            patience: Patience {
+                warm: patience + HICCUP + habits.overhead * SLACK,
+                cold: patience + HICCUP + slowest * SLACK,
+            },
+            is_fragile: habits.is_fragile,
+            cost: kept.iter().map(|test| test.duration).sum(),
+        }
+    }
 }
 
 impl NodeTester {
@@ -48,7 +73,8 @@ impl NodeTester {
         self.learned.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The files in the order of their first test. Within a file, tests keep their own order.
+    /// The files in the order of their first test, except that much slower ones wait: the framework keeps files
+    /// apart, so their order is free. Within a file, tests keep their own order.
     fn plan<'a>(&self, tests: &[&'a str], patience: Duration) -> Result<Vec<Part<'a>>, Lost> {
         let learned = self.learned();
         let mut by_unit: IndexMap<&Unit, Vec<&str>> = IndexMap::new();
@@ -59,31 +85,11 @@ impl NodeTester {
         }
         // Whichever file comes first pays for the packages that several import.
         let slowest = learned.habits.values().map(|habits| habits.cold).max().unwrap_or_default();
-        let parts = by_unit.into_iter().map(|(unit, asked)| {
-            let habits = &learned.habits[unit];
-            let wanted: HashSet<_> = asked.iter().copied().collect();
-            let (kept, others): (Vec<_>, Vec<_>) =
-                habits.tests.iter().partition(|(id, _)| wanted.contains(&**id));
-            let kept: HashSet<_> = kept.into_iter().map(|(_, title)| title).collect();
-            let skip = others
-                .iter()
-                .map(|(_, title)| title)
-                .filter(|title| !kept.contains(title))
-                .cloned()
-                .collect();
-            Part {
-                unit: unit.clone(),
-                asked,
-                unasked: others.into_iter().map(|(id, _)| id.clone()).collect(),
-                manner: Manner { skip, ..Manner::default() },
-                patience: Patience {
-                    warm: patience + HICCUP + habits.overhead * SLACK,
-                    cold: patience + HICCUP + slowest * SLACK,
-                },
-                is_fragile: habits.is_fragile,
-            }
-        });
-        Ok(parts.collect())
+        let part =
+            |(unit, asked): (&Unit, Vec<_>)| Part::new(unit, &learned.habits[unit], asked, patience, slowest);
+        let mut parts: Vec<_> = by_unit.into_iter().map(part).collect();
+        parts.sort_by_key(|part| (part.cost.as_millis() / QUICK.as_millis()).checked_ilog(4));
+        Ok(parts)
     }
 
     fn run_parts(&mut self, parts: &[Part<'_>], is_hosted: bool) -> Result<Ran, Lost> {
@@ -142,7 +148,9 @@ impl Tester for NodeTester {
             self.launcher.close();
         }
         match (ran?, change) {
-            (Ran::Broken(why), Some(change)) if !parses(change) => Ok(Ran::Invalid(why)),
+            (Ran::Broken(why), Some(change)) if has_syntax_error(change.file.as_ref(), change.source) => {
+                Ok(Ran::Invalid(why))
+            }
             (ran, _) => Ok(ran),
         }
     }
@@ -150,10 +158,4 @@ impl Tester for NodeTester {
     fn output(&mut self) -> String {
         self.launcher.output()
     }
-}
-
-fn parses(change: &Change<'_>) -> bool {
-    let allocator = Allocator::default();
-    parse(&allocator, change.file.as_ref(), change.source)
-        .is_none_or(|it| it.diagnostics.errors().next().is_none())
 }

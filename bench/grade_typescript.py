@@ -1,0 +1,179 @@
+"""Times `claimant grade` on a TypeScript package beside Stryker with its vitest runner, or checks its outcomes."""
+
+import argparse
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+STRYKER = ["@stryker-mutator/core@9.5.1", "@stryker-mutator/vitest-runner@9.5.1"]
+VITEST = "vitest@4.1.12"
+JOBS = 2
+SLOW_PATIENCE = 60
+NPM_INSTALL = ["npm", "install", "--no-save", "--no-audit", "--no-fund", "--ignore-scripts", "--legacy-peer-deps"]
+
+# It is published with its sources and their tests.
+PACKAGE = "zod@3.25.76"
+SCOPE = ["src/v3/ZodError.ts", "src/v3/locales/en.ts"]
+TESTS = ["src/v3/tests/error.test.ts", "src/v3/tests/all-errors.test.ts"]
+CONFIGURATION = """export default {
+  resolve: { alias: { "zod/v3": new URL("src/v3/index.ts", import.meta.url).pathname } },
+};
+"""
+
+
+@dataclass(frozen=True)
+class Subject:
+    root: Path
+    scope: list[str]
+    tests: list[str]
+
+
+def fetch(folder: Path) -> Subject:
+    subprocess.run(["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    with tarfile.open(next(folder.glob("*.tgz"))) as archive:
+        archive.extractall(folder / "unpacked", filter="data")
+    root = folder / "zod"
+    shutil.copytree(folder / "unpacked/package/src/v3", root / "src/v3")
+    name, version = VITEST.split("@")
+    (root / "package.json").write_text(json.dumps({"type": "module", "devDependencies": {name: version}}))
+    (root / "vitest.config.js").write_text(CONFIGURATION)
+    return Subject(root, SCOPE, TESTS)
+
+
+def copy(root: Path, to: Path) -> Path:
+    shutil.copytree(root, to, symlinks=True, ignore=shutil.ignore_patterns("node_modules", ".git", ".claimant"))
+    return to
+
+
+def timed(command: list[str], root: Path) -> tuple[float, str]:
+    started = time.perf_counter()
+    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return time.perf_counter() - started, done.stdout
+
+
+def grade(claimant: str, subject: Subject) -> tuple[float, list[Any]]:
+    tests = [word for path in subject.tests for word in ("--tests", path)]
+    command = [claimant, "grade", *subject.scope, *tests, "--jobs", str(JOBS), "--format", "json"]
+    seconds, output = timed(command, subject.root)
+    return seconds, json.loads(output)["mutants"]
+
+
+def stryker(subject: Subject) -> tuple[float, int]:
+    """Its time, and how many mutants it ran."""
+
+    def patterns(paths: list[str], within: str) -> list[str]:
+        return [f"{path}/{within}" if (subject.root / path).is_dir() else path for path in paths]
+
+    options = {
+        "testRunner": "vitest",
+        "concurrency": JOBS,
+        "reporters": ["json"],
+        "mutate": patterns(subject.scope, "**/*.?(c|m)[jt]s?(x)"),
+        "testFiles": patterns(subject.tests, "**/*.{test,spec}.*"),
+    }
+    (subject.root / "stryker.json").write_text(json.dumps(options))
+    seconds, _ = timed(["node_modules/.bin/stryker", "run", "stryker.json"], subject.root)
+    files = json.loads((subject.root / "reports/mutation/mutation.json").read_text())["files"].values()
+    return seconds, sum(it["status"] in ("Killed", "Survived", "Timeout") for file in files for it in file["mutants"])
+
+
+def race(claimant: str, subject: Subject) -> None:
+    cold, mutants = grade(claimant, subject)
+    executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
+    unchanged, _ = grade(claimant, subject)
+    peer, peer_executed = stryker(subject)
+    each, peer_each = cold / executed * 1000, peer / peer_executed * 1000
+    print("| Package | Stryker, a mutant | claimant, a mutant | Ratio | claimant, unchanged |")
+    print("|---|---|---|---|---|")
+    cells = [
+        subject.root.name,
+        f"{peer_each:.1f} ms ({peer_executed} in {peer:.1f} s)",
+        f"{each:.1f} ms ({executed} in {cold:.1f} s)",
+        f"{peer_each / each:.1f}x",
+        f"{unchanged * 1000:.0f} ms",
+    ]
+    print("|", " | ".join(cells), "|")
+
+
+def passes_slowly(subject: Subject, mutant: Any) -> bool:
+    """Writes the mutant into a copy, and runs all the selected tests there with vitest's own command."""
+    with tempfile.TemporaryDirectory() as folder:
+        root = copy(subject.root, Path(folder, "copy"))
+        (root / "node_modules").symlink_to(subject.root / "node_modules")
+        file = root / mutant["file"]
+        text = file.read_text()
+        start = sum(len(line) + 1 for line in text.split("\n")[: mutant["line"] - 1]) + mutant["column"] - 1
+        assert text.startswith(mutant["original"], start), mutant
+        file.write_text(text[:start] + mutant["replacement"] + text[start + len(mutant["original"]) :])
+        command = ["node_modules/.bin/vitest", "run", "--bail=1", *subject.tests]
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen(command, cwd=root, stdout=quiet, stderr=quiet, start_new_session=True) as run:
+            try:
+                return run.wait(SLOW_PATIENCE) == 0
+            except subprocess.TimeoutExpired:
+                os.killpg(run.pid, signal.SIGKILL)
+                return False
+
+
+def agrees(claimant: str, subject: Subject, limit: int) -> bool:
+    mutants = grade(claimant, subject)[1]
+    if not passes_slowly(subject, {**mutants[0], "replacement": mutants[0]["original"]}):
+        sys.exit("the unchanged code fails its tests")
+    count = min(limit, len(mutants))
+    mutants = [mutants[nth * len(mutants) // count] for nth in range(count)]
+    with ThreadPoolExecutor(JOBS) as pool:
+        passed = list(pool.map(lambda mutant: passes_slowly(subject, mutant), mutants))
+    unnoticed = ("survived", "uncovered", "equivalent")
+    wrong = [it for it, passes in zip(mutants, passed, strict=True) if passes != (it["outcome"] in unnoticed)]
+    for mutant in wrong:
+        print("disagrees:", json.dumps(mutant))
+    totals = dict(Counter(mutant["outcome"] for mutant in mutants))
+    print(f"{subject.root.name}: {count - len(wrong)} of {count} agree {totals}")
+    return not wrong
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("claimant", type=os.path.abspath)
+    parser.add_argument(
+        "--project", type=Path, metavar="DIR", help=f"a project that uses vitest, in place of {PACKAGE}"
+    )
+    parser.add_argument("--scope", nargs="+", metavar="PATH", help="what to mutate")
+    parser.add_argument("--tests", nargs="+", metavar="PATH", help="the test files and folders to run")
+    parser.add_argument(
+        "--agree",
+        type=int,
+        nargs="?",
+        const=sys.maxsize,
+        metavar="N",
+        help="check each outcome, or N of them evenly spaced, against vitest's own run",
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        if args.project:
+            found = Subject(copy(args.project, Path(folder, args.project.resolve().name)), ["src"], [])
+        else:
+            found = fetch(Path(folder))
+        subject = Subject(found.root, args.scope or found.scope, args.tests or found.tests)
+        timed([*NPM_INSTALL, VITEST, *([] if args.agree else STRYKER)], subject.root)
+        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
+        if args.agree:
+            sys.exit(not agrees(args.claimant, subject, args.agree))
+        race(args.claimant, subject)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+//! Vitest: what is mutated, the project's own configuration, and state that must not last.
+
+use super::{grades_as_noted, project};
+
+const MANIFEST: &str = r#"{"type": "module", "scripts": {"test": "ZONE=north vitest run --globals"}}"#;
+
+#[test]
+fn mutants_meet_the_projects_own_configuration() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write(
+        "vitest.config.js",
+        r#"
+        import { fileURLToPath } from "node:url";
+        export default {
+          resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
+          test: { setupFiles: ["test/setup.ts"] },
+        };"#,
+    );
+    repo.write(
+        "tsconfig.json",
+        r#"{"compilerOptions": {"experimentalDecorators": true, "target": "es2022"}}"#,
+    );
+    repo.write(
+        "src/shop.ts",
+        r#"
+        import { rate } from "./rate";
+        const kept = (_target: object, _name: string, method: PropertyDescriptor) => method;
+        export const LIMIT = 10; // killed
+        export const UNUSED = 20; // survived
+        export const SIZES = [2]; // killed
+        export function padded(
+          width = 3, // killed
+        ) {
+          return width;
+        }
+        export class Cart {
+          static capacity = 5; // killed
+          get fee() {
+            return 6; // killed
+          }
+          @kept
+          total() {
+            return 7; // killed
+          }
+          never() {
+            return 8; // uncovered
+          }
+        }
+        export function inSetup() {
+          return 9; // killed
+        }
+        export function inBeforeAll() {
+          return 11; // killed
+        }
+        export function mocked() {
+          return rate() + 12; // killed
+        }
+        export function firstTwin() {
+          return 13; // survived
+        }
+        export function secondTwin() {
+          return 14; // killed
+        }
+        export function besideTwin() {
+          return 15; // survived
+        }
+        export function unawaited(count: number) {
+          if (count < 16) void Promise.reject(new Error("too few")); // killed
+        }
+        export function later(act: () => void) {
+          setTimeout(act, 1000); // killed
+        }
+        export async function overlapping() {
+          await new Promise((resolve) => setImmediate(resolve));
+          return 17; // killed
+        }"#,
+    );
+    repo.write("src/rate.ts", "export function rate() {\n  return 18; // killed\n}");
+    repo.write(
+        "test/setup.ts",
+        r#"import { inSetup } from "@/shop"; globalThis.prepared = inSetup(); vi.resetModules();"#,
+    );
+    repo.write(
+        "test/shop.test.ts",
+        r#"
+        import * as shop from "@/shop";
+        vi.mock("@/rate", () => ({ rate: () => 100 }));
+        let early;
+        beforeAll(() => { early = shop.inBeforeAll(); });
+        test("script", () => expect(process.env.ZONE).toBe("north"));
+        test("import", () => expect([shop.LIMIT, shop.Cart.capacity]).toEqual([10, 5]));
+        test.each(shop.SIZES)("size %i is even", (size) => expect(size % 2).toBe(0));
+        test("default", () => expect(shop.padded()).toBe(3));
+        test("members", () => expect([new shop.Cart().fee, new shop.Cart().total()]).toEqual([6, 7]));
+        test("hooks", () => expect([globalThis.prepared, early]).toEqual([9, 11]));
+        test("mock", () => expect(shop.mocked()).toBe(112));
+        test("twin", () => expect(typeof shop.firstTwin()).toMatchSnapshot());
+        test("twin", () => expect(shop.besideTwin() && shop.secondTwin()).toMatchSnapshot());
+        test("rejection", () => shop.unawaited(16));
+        test("timers, which stay fake", () => {
+          const act = vi.fn();
+          vi.useFakeTimers();
+          shop.later(act);
+          vi.advanceTimersByTime(1000);
+          expect(act).toHaveBeenCalled();
+        });"#,
+    );
+    let snapshots =
+        "// Vitest Snapshot v1\n\nexports[`twin 1`] = `\"number\"`;\n\nexports[`twin 2`] = `14`;\n";
+    repo.write("test/__snapshots__/shop.test.ts.snap", snapshots);
+    repo.write(
+        "test/together.test.ts",
+        r#"
+        import { mocked, overlapping } from "@/shop";
+        test.concurrent("slow", async () => expect(await overlapping()).toBe(17));
+        test.concurrent("unmocked", async () => expect(mocked()).toBe(30));"#,
+    );
+    grades_as_noted(&repo, &["src/shop.ts", "src/rate.ts"]);
+    assert_eq!(repo.read("test/__snapshots__/shop.test.ts.snap"), snapshots);
+}
+
+/// The first mutant of each function leaves something behind, and the survivor after it would die of that.
+#[test]
+fn nothing_that_a_mutant_leaves_reaches_the_next() {
+    let repo = project(MANIFEST, &["vitest"]);
+    let leaks = [
+        "count++",
+        "globalThis.leaked = true",
+        "process.env.LEAKED = 'yes'",
+        "Array.prototype.leaked = true",
+        "setInterval(() => (globalThis.leaked = true))",
+        "process.on('leaked', () => {})",
+        "process.exit()",
+    ];
+    let functions = leaks.iter().enumerate().map(|(nth, leak)| {
+        let name = "f".repeat(nth + 1);
+        format!(
+            "export function {name}(n) {{\n  if (n < 5) {{ {leak}; return false; }} // killed\n  \
+             return n + 5; // survived\n}}\n"
+        )
+    });
+    repo.write("src/leaks.js", &format!("export let count = [].length;\n{}", functions.collect::<String>()));
+    repo.write(
+        "leaks.test.js",
+        r#"
+        import * as leaks from "./src/leaks.js";
+        test.each(Object.keys(leaks).filter((name) => name !== "count"))("%s", async (name) => {
+          await new Promise((resolve) => setTimeout(resolve, 3));
+          const traces = [leaks.count, globalThis.leaked, process.env.LEAKED, [].leaked, process.listenerCount("leaked")];
+          expect(traces.filter(Boolean)).toEqual([]);
+          expect(leaks[name](5)).toBeTruthy();
+        });"#,
+    );
+    grades_as_noted(&repo, &["src/leaks.js"]);
+}
+
+#[test]
+fn a_worker_that_hoards_memory_is_stopped() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write("claimant.yaml", "memory: 600");
+    repo.write(
+        "src/hoard.js",
+        "export function hoard(n, size) {\n  for (const all = []; n < 5; ) all.push(Buffer.alloc(size, 'a')); // timeout\n}",
+    );
+    repo.write(
+        "hoard.test.js",
+        "import { hoard } from './src/hoard.js';\ntest('hoard', () => hoard(5, 1e7));",
+    );
+    grades_as_noted(&repo, &["src/hoard.js"]);
+}
+
+#[test]
+fn a_file_that_runs_no_test_is_no_pass() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write("src/one.js", "export const one = () => 1;");
+    repo.write("one.test.js", "import { one } from './src/one.js';\none();");
+    repo.run(&["grade"]).shows(2, &["one.test.js", "No test suite found"]);
+}

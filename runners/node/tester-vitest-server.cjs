@@ -1,0 +1,80 @@
+// Stands between a vitest worker and its server, and answers again what has been answered for the same text.
+"use strict";
+
+/** @import { Dynamic } from "./contract" */
+
+const { createHash } = require("node:crypto");
+const { readFileSync } = require("node:fs");
+const { basename } = require("node:path");
+const { messageOf } = require("./tester-journal.cjs");
+
+const { stringify } = JSON;
+/** How many texts of one module are kept compiled. The original is asked for between mutants. */
+const VERSIONS = 16;
+
+/**
+ * The server leaves the code in a file that it writes again for the next text. Vitest 3 calls that file `id`.
+ * @type {(answer: Dynamic) => Dynamic}
+ */
+function withCode({ cached, tmp, ...answer }) {
+  if (cached) return { ...answer, code: readFileSync(tmp, "utf8") };
+  const isLegacy = answer.id && !answer.externalize && !("code" in answer);
+  return isLegacy ? { code: readFileSync(answer.id, "utf8") } : answer;
+}
+
+class Server {
+  /** @type {object[]} the errors that no test caught */
+  strays = [];
+  /** @type {Map<string, string>} a hash of each file that has ever changed */
+  #hashes = new Map();
+  /** @type {Map<string, { subject: string, versions: Map<string, Dynamic> }>} */
+  #modules = new Map();
+
+  /** @param {Dynamic} state vitest's, for this worker */
+  constructor(state) {
+    const { rpc } = state;
+    /** @type {Record<PropertyKey, Function>} */
+    const local = {
+      fetch: (/** @type {unknown[]} */ ...args) => this.#fetch(stringify(args), () => rpc.fetch(...args)),
+      snapshotSaved: () => undefined,
+      onUnhandledError: (/** @type {Dynamic} */ error, /** @type {string} */ type) =>
+        this.strays.push({ name: `${error?.name}`, message: messageOf(error), stack: error?.stack, type }),
+    };
+    for (const name of ["resolve", "resolveId", "resolveSnapshotPath"]) {
+      const answers = new Map();
+      local[name] = async (/** @type {unknown[]} */ ...args) => {
+        const question = stringify(args);
+        if (!answers.get(question)) answers.set(question, await rpc[name](...args));
+        return answers.get(question);
+      };
+    }
+    state.rpc = new Proxy(rpc, { get: (_, name) => local[name] ?? rpc[name] });
+  }
+
+  /** @param {string[]} files that have changed */
+  notice(files) {
+    for (const file of files)
+      this.#hashes.set(file, createHash("sha256").update(readFileSync(file)).digest("hex"));
+  }
+
+  /** @param {string} subject names a module's file, in one of Vite's many ways */
+  #versionOf(subject) {
+    const named = [...this.#hashes].filter(([file]) => subject.includes(basename(file)));
+    return named.map(([, hash]) => hash).join();
+  }
+
+  /** @type {(question: string, ask: () => Promise<Dynamic>) => Promise<Dynamic>} */
+  async #fetch(question, ask) {
+    const module = this.#modules.get(question) ?? { subject: question, versions: new Map() };
+    const answer = module.versions.get(this.#versionOf(module.subject)) ?? withCode(await ask());
+    module.subject = `${question} ${answer.file}`;
+    const version = this.#versionOf(module.subject);
+    module.versions.delete(version);
+    module.versions.set(version, answer);
+    if (module.versions.size > VERSIONS) module.versions.delete([...module.versions.keys()][0]);
+    this.#modules.set(question, module);
+    return { ...answer, invalidate: false };
+  }
+}
+
+module.exports = { Server };
