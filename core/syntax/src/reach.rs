@@ -77,7 +77,24 @@ impl Index {
     /// top-level code is empty.
     pub fn names_reached(&self, located: &Located) -> Vec<(&str, &str)> {
         let reached = self.id_of(located).into_iter().flat_map(|root| self.closure(root).0);
-        reached.map(|id| (self.layout().files[id.file].as_str(), self.get(id).1.name.as_str())).collect()
+        reached.map(|id| self.name_of(id)).collect()
+    }
+
+    /// As [`Self::names_reached`], without what it reaches only because importing a file runs its top-level code.
+    pub fn names_used(&self, located: &Located) -> Vec<(&str, &str)> {
+        let (mut used, mut visited) = (IndexSet::<Id>::from_iter(self.id_of(located)), 0);
+        while let Some(&id) = used.get_index(visited) {
+            visited += 1;
+            used.extend(self.edges(id).iter().filter_map(|edge| match edge.end {
+                End::Definition(other) => Some(other),
+                End::Statements(_) | End::Text(_) => None,
+            }));
+        }
+        used.into_iter().map(|id| self.name_of(id)).collect()
+    }
+
+    fn name_of(&self, id: Id) -> (&str, &str) {
+        (&self.layout().files[id.file], &self.get(id).1.name)
     }
 
     pub(crate) fn id_of(&self, located: &Located) -> Option<Id> {

@@ -95,12 +95,6 @@ def take_over() -> None:
     _pid = getpid()
 
 
-def take_over() -> None:
-    """Makes this process the one that may send."""
-    global _pid
-    _pid = getpid()
-
-
 def leave_if_forked() -> None:
     if getpid() != _pid:
         _exit(0)

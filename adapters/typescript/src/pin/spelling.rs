@@ -88,7 +88,15 @@ impl Speller<'_> {
         let located =
             self.style.index.find_from(symbol.file.as_ref()?, own).filter(|it| !it.definition.private)?;
         let definition = &located.definition;
-        let exported = definition.aliases.first().unwrap_or(&definition.name).clone();
+        let is_commonjs = !self.style.index.text(&located.file)?.contains("export default");
+        let exported = match definition.aliases.first().map(|alias| (alias, alias.strip_prefix("default."))) {
+            Some((_, Some(member))) if is_commonjs => member.to_owned(),
+            Some((_, Some(_))) => {
+                self.style.definition(&located.symbol())?.1.starts_with("export ").then(|| own.to_owned())?
+            }
+            Some((alias, None)) => alias.clone(),
+            None => definition.name.clone(),
+        };
         let local = match own {
             "default" | "test" | "expect" | "assert" | "given" => format!("{own}Export"),
             _ => own.to_owned(),

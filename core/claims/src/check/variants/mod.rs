@@ -2,6 +2,7 @@
 
 mod bench;
 pub mod contrast;
+mod entrant;
 pub mod gauntlet;
 mod tape;
 

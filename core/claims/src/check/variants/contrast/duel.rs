@@ -36,6 +36,8 @@ struct Way<'a> {
 pub struct Duel<'a, 's> {
     contrast: &'a Contrast<'a>,
     original: &'a mut Session<'s>,
+    /// The file and the name of the definition.
+    home: (&'a str, &'a str),
     ways: Vec<Way<'a>>,
     /// The literals on each line of the file.
     literals: HashMap<u32, Vec<Value>>,
@@ -60,7 +62,7 @@ struct Round<'r, 'o, 'v> {
 }
 
 impl<'a, 's> Duel<'a, 's> {
-    pub fn new(contrast: &'a Contrast<'a>, batch: &Batch<'_>, original: &'a mut Session<'s>) -> Self {
+    pub fn new(contrast: &'a Contrast<'a>, batch: &'a Batch<'_>, original: &'a mut Session<'s>) -> Self {
         let (index, syntax, pinner) =
             (&contrast.studio.catalog.index, &*contrast.studio.adapter.syntax, contrast.pinner);
         let way = |located: Located| {
@@ -77,6 +79,7 @@ impl<'a, 's> Duel<'a, 's> {
         Self {
             contrast,
             original,
+            home: (batch.file, &batch.home.name),
             ways: contrast.ways_in(batch).into_iter().filter_map(way).collect(),
             literals,
         }
@@ -175,6 +178,13 @@ impl<'a, 's> Duel<'a, 's> {
                 return Ok(Lead::Witness(at, entry.clone(), round.shrink(trial)));
             }
             (tried, differs) = (tried + round.agreed.len(), differs || round.differs);
+            // Its callers can only pass it what it has just been tried on.
+            if !differs
+                && entry.is_annotated
+                && self.home == (located.file.as_str(), located.definition.name.as_str())
+            {
+                break;
+            }
         }
         Ok(Lead::Settled(match (route, obstacle) {
             _ if differs => {

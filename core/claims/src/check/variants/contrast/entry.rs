@@ -27,6 +27,8 @@ use crate::verdict::Verdict;
 
 const TRIALS: usize = 400;
 const WHOLE_LIMIT: usize = 1000;
+/// A first call may have to load a library.
+const CALL_PATIENCE: Duration = Duration::from_secs(1);
 
 pub type Input = Vec<Value>;
 
@@ -100,7 +102,7 @@ impl Entry {
             known: IndexMap::new(),
             import_patience,
             is_procedure: false,
-            patience: patience(Duration::ZERO),
+            patience: CALL_PATIENCE,
             translator,
         };
 
@@ -132,7 +134,7 @@ impl Entry {
         self.known = finished.collect();
         let (backwards, started): (Vec<_>, _) = (self.known.keys().rev().cloned().collect(), Instant::now());
         let mut again = self.run(session, &backwards)?;
-        self.patience = patience(started.elapsed());
+        self.patience = patience(started.elapsed()).max(CALL_PATIENCE);
         self.known.retain(|_, outcome| again.pop().flatten().as_ref() == Some(outcome));
         Ok(())
     }
