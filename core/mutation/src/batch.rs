@@ -30,14 +30,14 @@ pub struct Run<'a> {
     pub progress: &'a dyn Progress,
     pub choice: Choice,
     pub ground: Ground,
-    pub catalogs: OnceCell<Result<Vec<Catalog<'a>>, Problems>>,
+    pub catalogs: OnceCell<(Vec<Catalog<'a>>, Problems)>,
 }
 
 impl<'a> Run<'a> {
     pub fn catalog_of(&self, project: &Project) -> anyhow::Result<&Catalog<'a>> {
-        let catalogs = self.catalogs.get_or_init(|| Catalog::load_all(self.workspace, self.adapters));
-        let catalogs = catalogs.as_ref().map_err(Clone::clone)?;
-        catalogs.iter().find(|it| it.project.name == project.name).context("the project has no catalog")
+        let (sound, problems) =
+            self.catalogs.get_or_init(|| Catalog::load_sound(self.workspace, self.adapters));
+        Ok(sound.iter().find(|it| it.project.name == project.name).ok_or_else(|| problems.clone())?)
     }
 }
 
@@ -91,6 +91,10 @@ impl<'a> Batch<'a> {
         self.claims.rebase(digest(&(&basis, &ground.records)));
         self.lessons.rebase(digest(&(&basis, self.framework())));
         Ok(())
+    }
+
+    pub fn run_under(&self, variables: &str) {
+        [&self.tests, &self.claims, &self.lessons].iter().for_each(|journal| journal.run_under(variables));
     }
 
     pub fn framework(&self) -> Option<&str> {

@@ -8,6 +8,7 @@ use claimant_contract::{Definition, DefinitionKind, Mutation, Span};
 use claimant_languages::{Adapter, Adapters};
 use claimant_syntax::waiver::{MARK, Waiver, waivers, waivers_in_text};
 use claimant_syntax::{Index, Layout, read_source};
+use claimant_workspace::authorship::Authorship;
 use claimant_workspace::cache::digest;
 use claimant_workspace::changes::Changes;
 use claimant_workspace::git::Git;
@@ -32,11 +33,15 @@ pub fn take(
 ) -> anyhow::Result<Vec<Tried>> {
     let roots = resolve(workspace, &options.paths)?;
     let changes = options.since.as_deref().map(|revision| changes(workspace, revision)).transpose()?;
+    let authorship = Authorship::of(workspace);
     let is_chosen = |project: &Project, file: &str| {
         let path = project.root.join(file);
+        let is_authored =
+            || authorship.disowns(&project.path_of(file), &read_source(&path).unwrap_or_default()).is_none();
         (roots.is_empty() || roots.iter().any(|root| path.starts_with(root)))
             && !settings.excludes(&path)
             && changes.as_ref().is_none_or(|changes| changes.files.contains_key(&project.path_of(file)))
+            && is_authored()
     };
     let mut mutants = list(workspace, adapters, &is_chosen)?;
 
@@ -47,7 +52,9 @@ pub fn take(
         |root: &&PathBuf| !mutants.iter().any(|it| workspace.root.join(&it.file).starts_with(root));
     if let Some(empty) = roots.iter().chain([&workspace.root]).find(is_empty).filter(|_| changes.is_none()) {
         let problem = Problem::new(format!("there is nothing to mutate in {}", empty.display()));
-        return Err(problem.help("tests, tools' configuration and what is excluded are left alone").into());
+        return Err(problem
+            .help("tests, tools' configuration and what is vendored, generated or excluded are left alone")
+            .into());
     }
     mutants.retain(|it| changes.as_ref().is_none_or(|changes| changes.touches(&it.file, it.mutant.span)));
     Ok(mutants)

@@ -124,6 +124,7 @@ impl<'a> Run<'a> {
                 if mutants.iter().any(|tried| batch.holds(tried)) {
                     let choice = (self.options.by != By::Claims).then_some(&self.choice);
                     batch.rest_on(self.workspace, self.adapters, self.settings, &self.ground, choice)?;
+                    batch.run_under(&self.ground.variables);
                     batches.push(batch);
                 }
             }

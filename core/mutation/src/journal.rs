@@ -29,7 +29,7 @@ pub struct Ground {
     files: String,
     /// Claims rest on these too, for their pinned inputs.
     pub records: String,
-    variables: String,
+    pub variables: String,
 }
 
 impl Ground {
@@ -42,9 +42,9 @@ impl Ground {
         Ok(Self { listing: Arc::new(listing), files, records, variables })
     }
 
-    /// A hash of all that a result in the project rests on.
+    /// A hash of all that a result in the project rests on, but for the variables that no interpreter reads.
     pub fn basis(&self, workspace: &Workspace, project: &Project, footing: &Footing) -> String {
-        digest(&(&self.files, &self.variables, Surveyor::new(project, workspace.opened).foundation(footing)))
+        digest(&(&self.files, Surveyor::new(project, workspace.opened).foundation(footing)))
     }
 }
 
@@ -52,6 +52,7 @@ impl Ground {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Entries {
     pub basis: String,
+    variables: String,
     /// What the command line said of the tests.
     pub choice: Choice,
     /// The files of the mutants, from the project's root.
@@ -82,6 +83,19 @@ impl Journal {
         let entries = &mut lock(&self.entries).0;
         if entries.basis != basis {
             *entries = Entries { basis, ..Entries::default() };
+        }
+    }
+
+    /// A test may read any variable, so a run reuses only what was found under the same ones. A hook or an editor,
+    /// which has others, can still show it.
+    pub fn run_under(&self, variables: &str) {
+        let entries = &mut lock(&self.entries).0;
+        if entries.variables != variables {
+            *entries = Entries {
+                basis: entries.basis.clone(),
+                variables: variables.to_owned(),
+                ..Entries::default()
+            };
         }
     }
 

@@ -23,6 +23,7 @@ fn ids(graded: &Verified) -> BTreeSet<String> {
 #[test]
 fn an_outcome_is_reused_only_while_nothing_has_changed() {
     let mut repo = constants();
+    repo.write("vendor/v.py", "A = 1").write("made.py", "# @generated\nA = 1");
     let reused = |repo: &Repo, args| grade(repo, args).json["reused"].as_u64().unwrap();
     assert_eq!((reused(&repo, &[]), reused(&repo, &[]), reused(&repo, &["--force"])), (0, 4, 0));
     assert_eq!(repo.json(&["coverage"]).json["grade"]["by_tests"]["score"], 0.25);
@@ -33,6 +34,7 @@ fn an_outcome_is_reused_only_while_nothing_has_changed() {
         assert_eq!(reused(&repo, &[]), 0, "{file}");
     }
     repo.set_env("ANYTHING", "1");
+    assert_eq!(repo.json(&["coverage"]).json["grade"]["by_tests"]["score"], 0.25);
     assert_eq!((reused(&repo, &[]), reused(&repo, &["--test-command", "sh ./check.sh"])), (0, 0));
 
     repo.claims(&[("m.f::three", "f() == 3", "")]);
