@@ -104,7 +104,7 @@ pub fn purpose(callee: &Callee) -> Option<Purpose> {
 }
 
 pub fn breadth(class: &str) -> Breadth {
-    const ANSWERS: [&str; 25] = [
+    const ANSWERS: [&str; 26] = [
         "Import",
         "NotFound",
         "Key",
@@ -130,6 +130,7 @@ pub fn breadth(class: &str) -> Breadth {
         "Skip",
         "Missing",
         "Already",
+        "Shutdown",
     ];
     let is_fault = class.ends_with("Error") || class.ends_with("Exception") || class == "error";
     match class {

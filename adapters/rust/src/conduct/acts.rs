@@ -26,7 +26,7 @@ pub fn act(node: Node<'_>) -> Option<Act<'_>> {
         "string_literal" => Act::Literal(Literal::Text(node.text().trim_matches('"'))),
         "unit_expression" => Act::Nothing,
         "array_expression" | "tuple_expression" | "struct_expression" => Act::collection(node),
-        "parenthesized_expression" | "try_expression" => Act::Same(node.first_named()?),
+        "parenthesized_expression" | "try_expression" | "generic_function" => Act::Same(node.first_named()?),
         "await_expression" => Act::Await(node.first_named()?),
         "unary_expression" if node.has("!") => Act::Not(node.first_named()?),
         "unary_expression" if node.has("-") => Act::Negative(node.first_named()?),

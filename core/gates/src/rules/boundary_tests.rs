@@ -19,15 +19,17 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A named limit in a comparison that no test refers to",
     help: "test the value at the limit and the one just past it; `claimant prove` confirms that they pin it",
-    explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or `>=`, when no test
-uses its name, and no test that reaches the comparison uses its value. There is one finding for each constant.
+    explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or
+`>=`, when no test uses its name, and no test that reaches the comparison uses its value. There is one finding
+for each constant.
 
 Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass either way.
 
-A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or its
-value. If the flip survived, it is reported even though a test names it. A name in a comment or a title does not
-count. It leaves alone tolerances, clamps that give the same result at the limit, loop counters, limits that only
-pace the work or decide what is logged, examples and benchmarks, and comparisons that `dead-branch` reports.
+A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or
+its value. If the flip survived, it is reported even though a test names it. A name in a comment or a title
+does not count. It leaves alone tolerances, clamps that give the same result at the limit, loop counters,
+limits that only pace the work or decide what is logged, examples and benchmarks, and comparisons that
+`dead-branch` reports.
 
 Bad:
 

@@ -15,13 +15,14 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A file whose definitions form groups that never refer to each other",
     help: "move each group to a module of its own",
-    explanation: r#"Reports a file whose top-level definitions fall into two or more sizeable groups, with no reference from one group to
-another.
+    explanation: r#"Reports a file whose top-level definitions fall into two or more sizeable groups, with no
+reference from one group to another.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
-It leaves alone a flat bag of independent utilities, files of types or of tests, a small group beside a large one,
-and groups that use the same names or whose own names share a subject,, as a reader and a writer of one format do.
+It leaves alone a flat bag of independent utilities, files of types or of tests, a small group beside a large
+one, and groups that use the same names or whose own names share a subject,, as a reader and a writer of one
+format do.
 
 Bad:
 
@@ -50,9 +51,9 @@ const MOST_GROUPS: usize = 4;
 const FEWEST_SHARED_NAMES: usize = 3;
 /// They say what a function does, and not what it is about.
 const COMMON: Vocabulary = Vocabulary(
-    "get set is has to from of for with and by in on make create build new parse format compute calculate render \
-     validate normalize load save read write add remove default max min all \
-     name value values items item text data result length push append join split lower strip trim replace round self",
+    "get set is has to from of for with and by in on make create build new parse format compute calculate \
+     render validate normalize load save read write add remove default max min all name value values items \
+     item text data result length push append join split lower strip trim replace round self",
 );
 
 struct Symbol<'a> {
@@ -79,8 +80,9 @@ pub fn examine(code: &Code) -> Option<Note> {
         return None;
     }
     let list = |group: &Vec<&Symbol>| {
-        let names: Vec<_> = group.iter().take(4).map(|symbol| format!("`{}`", symbol.name)).collect();
-        names.join(", ") + if group.len() > names.len() { ", …" } else { "" }
+        let mut names: Vec<_> = group.iter().map(|symbol| format!("`{}`", symbol.name)).collect();
+        names.dedup();
+        if names.len() > 4 { names[..4].join(", ") + ", …" } else { names.join(", ") }
     };
     let lists: Vec<_> = groups.iter().map(list).collect();
     let message =

@@ -17,14 +17,15 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A listener, timer, lock or connection that its owner never releases",
     help: "add the inverse, and test that it undoes this",
-    explanation: r#"Reports a class or a module that takes a listener, a timer, a lock, a connection or a watcher, and nowhere releases
-that same resource. It also reports a `subscribe`, an `acquire` or an `open` of your own that has no inverse.
+    explanation: r#"Reports a class or a module that takes a listener, a timer, a lock, a connection or a
+watcher, and nowhere releases that same resource. It also reports a `subscribe`, an `acquire` or an `open` of
+your own that has no inverse.
 
 What is set up and never taken down piles up with every instance, and outlives what it was for.
 
-It matches the resource and not the name, so a `start` that `hide` undoes is fine. It leaves alone collections,
-queues and codecs, listeners on something that the owner made or that ends by itself, and what is set up once for the
-life of the program.
+It matches the resource and not the name, so a `start` that `hide` undoes is fine. It leaves alone
+collections, queues and codecs, listeners on something that the owner made or that ends by itself, and what is
+set up once for the life of the program.
 
 Bad:
 
@@ -156,7 +157,10 @@ fn is_left_locked<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>, resource
             || !owner.contains(other)
             || [other, lock].iter().any(|it| matches!(code.act(*it), Act::Name))
     };
-    let releases = |(_, act)| matches!(act, Act::Member { object, name } if resource.releases.contains(&name) && may_be_it(object));
+    let releases = |(_, act)| match act {
+        Act::Member { object, name } => resource.releases.contains(&name) && may_be_it(object),
+        _ => false,
+    };
     matches!(code.act(code.user(call.node).0), Act::Discard(_))
         && !Vocabulary("limiter bucket throttle").is_in(lock.text())
         && !code.within(code.root).any(releases)
@@ -183,7 +187,9 @@ fn is_kept_well<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -> b
 /// Whether what a listener is added to may well live longer than the listener's owner.
 fn outlives<'a>(code: &Code<'a>, class: Option<Node<'a>>, call: Call<'a>) -> bool {
     let Some(target) = call.receiver else { return false };
-    let awaits_end = |call: Call<'a>| matches!(call.arguments().collect::<Vec<_>>()[..], [event, _, ..] if LAST_EVENTS.ends(event.text()));
+    let awaits_end = |call: Call<'a>| {
+        call.arguments().count() > 1 && call.arguments().take(1).any(|event| LAST_EVENTS.ends(event.text()))
+    };
     if awaits_end(call)
         || call.arguments().skip(2).any(|options| Vocabulary("once signal").is_in(options.text()))
     {

@@ -16,15 +16,15 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A condition that an earlier guard on the same variable has decided",
     help: "reorder or correct the conditions, or remove the one that decides nothing",
-    explanation: r#"Reports a condition that can go only one way, given the guards before it and around it: ranges, equality, null
-and truthiness.
+    explanation: r#"Reports a condition that can go only one way, given the guards before it and around it:
+ranges, equality, null and truthiness.
 
-Either a branch never runs, or a check checks nothing. Often two tests are in the wrong order, or one names the wrong
-variable.
+Either a branch never runs, or a check checks nothing. Often two tests are in the wrong order, or one names
+the wrong variable.
 
-It leaves alone a variable that may have changed in between: by assignment, in a loop, in a closure, or, for a field
-or a global, during any call or wait. It allows for NaN where the function deals in floats, and for a last branch that
-spells out the only case left.
+It leaves alone a variable that may have changed in between: by assignment, in a loop, in a closure, or, for a
+field or a global, during any call or wait. It allows for NaN where the function deals in floats, and for a
+last branch that spells out the only case left.
 
 Bad:
 

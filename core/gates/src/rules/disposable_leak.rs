@@ -18,14 +18,14 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A returned disposable that is thrown away",
     help: "keep what it returns, and dispose of it when the subscriber is done",
-    explanation: r#"Reports a call that returns the means to cancel a subscription, when that is dropped, or put in a variable that
-is never used. It knows `subscribe`, `onDid…` and `onWill…`, and the project's own functions that return a
-disposable or an unsubscribing function.
+    explanation: r#"Reports a call that returns the means to cancel a subscription, when that is dropped, or
+put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, and the project's own
+functions that return a disposable or an unsubscribing function.
 
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
-It leaves alone subscriptions that end by themselves, those to something that the subscriber made and so outlives,
-those that the owner cancels in another way, and those made once as a program starts.
+It leaves alone subscriptions that end by themselves, those to something that the subscriber made and so
+outlives, those that the owner cancels in another way, and those made once as a program starts.
 
 Bad:
 

@@ -10,7 +10,8 @@ use super::words::Vocabulary;
 
 /// What emits one of these is about to take its listeners with it.
 pub const LAST_EVENTS: Vocabulary = Vocabulary(
-    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose down",
+    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose \
+     down",
 );
 const STARTUP: Vocabulary = Vocabulary("main bootstrap install");
 const PROGRAMS: Vocabulary = Vocabulary("application plugin");

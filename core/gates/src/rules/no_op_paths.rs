@@ -15,13 +15,14 @@ pub const GATE: Gate = Gate {
     default: Mode::Block,
     summary: "Conditional cleanup with no test that anything is kept",
     help: "add a test in which the condition is not met, and assert that what was there still is",
-    explanation: r#"Reports a function that prunes, evicts, expires or purges under a condition, when no test that reaches it,
-directly or through its callers, asserts that something is still there afterwards or that nothing was removed.
+    explanation: r#"Reports a function that prunes, evicts, expires or purges under a condition, when no test
+that reaches it, directly or through its callers, asserts that something is still there afterwards or that
+nothing was removed.
 
 Tests of cleanup tend to check that the stale entry goes. They still pass when everything goes.
 
-It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the thing
-to remove exists, or that removes nothing, and cleanup in examples and benchmarks.
+It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the
+thing to remove exists, or that removes nothing, and cleanup in examples and benchmarks.
 
 Bad:
 
@@ -59,7 +60,8 @@ const STALE: Vocabulary =
     Vocabulary("up if expired stale old oldest older idle unused dead inactive outdated orphans orphaned");
 const QUALIFIERS: Vocabulary = Vocabulary("maybe do run auto try perform check and");
 const REMOVALS: Vocabulary = Vocabulary(
-    "pop popitem popleft remove delete del discard clear splice shift unlink rm rmtree rmdir truncate drain evict",
+    "pop popitem popleft remove delete del discard clear splice shift unlink rm rmtree rmdir truncate drain \
+     evict",
 );
 const EXISTENCE: Vocabulary =
     Vocabulary("has exists contains includes isfile isdir hasattr isinstance get empty len");

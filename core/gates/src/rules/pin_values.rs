@@ -18,13 +18,15 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A test that asserts a type or truthiness, and never a value",
     help: "assert the value that you expect",
-    explanation: r#"Reports a test in which every assertion says only that a result is truthy, is not null, or has some type.
+    explanation: r#"Reports a test in which every assertion says only that a result is truthy, is not null, or
+has some type.
 
 Such a test passes for almost any wrong answer.
 
-One assertion of a value is enough. The class of an error pins a value, and so do a comparison, the answer of a
-predicate, the choice of one class from a family, and the success of a search. It leaves alone tests that assert
-through a helper, and those whose title says that they only check that something loads or does not throw.
+One assertion of a value is enough. The class of an error pins a value, and so do a comparison, the answer of
+a predicate, the choice of one class from a family, and the success of a search. It leaves alone tests that
+assert through a helper, and those whose title says that they only check that something loads or does not
+throw.
 
 Bad:
 
@@ -54,12 +56,13 @@ const VERDICTS: Vocabulary = Vocabulary("try validate verify check match query")
 const PRODUCERS: Vocabulary =
     Vocabulary("create make build parse load compute calculate format render generate convert fetch to");
 const DATA: Vocabulary = Vocabulary(
-    "id name email url token date price amount value data result total items text body title length size count",
+    "id name email url token date price amount value data result total items text body title length size \
+     count",
 );
 /// The title of a test whose point is that something works at all, or which type it has.
 const MODEST: Vocabulary = Vocabulary(
-    "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists integers bytes \
-     bytestring unicode iterator generator",
+    "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists \
+     integers bytes bytestring unicode iterator generator",
 );
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

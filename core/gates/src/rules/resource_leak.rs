@@ -12,13 +12,15 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A file, socket, connection or process that is neither closed nor handed on",
     help: "release it on every path, with a construct that does so when the scope ends",
-    explanation: r#"Reports a file, a socket, a connection, a pool or a child process whose handle is dropped, or is kept in a local
-variable that is never closed, returned, stored or passed to something that could close it.
+    explanation: r#"Reports a file, a socket, a connection, a pool or a child process whose handle is dropped,
+or is kept in a local variable that is never closed, returned, stored or passed to something that could close
+it.
 
-The handle stays open until a collector happens to find it. Writes may be lost, and descriptors run out under load.
+The handle stays open until a collector happens to find it. Writes may be lost, and descriptors run out under
+load.
 
-It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life. One
-that is kept in a field is for `cover-the-mirror` to judge.
+It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life.
+One that is kept in a field is for `cover-the-mirror` to judge.
 
 Bad:
 
@@ -42,7 +44,10 @@ pub fn examine(code: &Code) -> Vec<Note> {
 
 fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
     let resource = code.resource(call).filter(|resource| resource.hold == Hold::Handle)?;
-    let is_own = |(node, act)| matches!(act, Act::Function { name, .. } if name == call.name && code.class_of(node).is_none());
+    let is_own = |(node, act)| match act {
+        Act::Function { name, .. } => name == call.name && code.class_of(node).is_none(),
+        _ => false,
+    };
     if call.receiver.is_none() && code.source().any(is_own) {
         return None;
     }

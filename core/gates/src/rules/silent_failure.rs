@@ -13,14 +13,14 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "An empty handler, a swallowed rejection, or a handler that only returns a default",
     help: "catch only the error that you expect, and report or raise the rest",
-    explanation: r#"Reports a handler that does nothing, or only returns a default such as null or an empty list, when it catches
-everything, or catches a fault in reading, writing or sending data.
+    explanation: r#"Reports a handler that does nothing, or only returns a default such as null or an empty
+list, when it catches everything, or catches a fault in reading, writing or sending data.
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
-It leaves alone errors that are answers (a missing key, file or optional import), predicates and functions named like
-`try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, input that is turned away
-before the real work, and a handler with a comment that gives a reason.
+It leaves alone errors that are answers (a missing key, file or optional import), predicates and functions
+named like `try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, input
+that is turned away before the real work, and a handler with a comment that gives a reason.
 
 Bad:
 
@@ -50,12 +50,13 @@ export function loadOrders(path: string): Order[] {
 
 /// They say that a function may come back with nothing.
 const TENTATIVE: Vocabulary = Vocabulary(
-    "try or if safe safely maybe attempt silent silently quiet quietly optional ignore suppress probe detect guess",
+    "try or if safe safely maybe attempt silent silently quiet quietly optional ignore suppress probe \
+     detect guess",
 );
 /// Data is lost, or taken to be absent, when one of these fails unnoticed.
 const TRANSFERS: Vocabulary = Vocabulary(
-    "write load loads dump save send post put fetch request urlopen commit insert upload download store persist \
-     publish charge process sync",
+    "write load loads dump save send post put fetch request urlopen commit insert upload download store \
+     persist publish charge process sync",
 );
 const READS: Vocabulary = Vocabulary("open read query execute");
 const SERVICES: Vocabulary = Vocabulary("requests httpx http api db database");
@@ -63,19 +64,21 @@ const SERVICES: Vocabulary = Vocabulary("requests httpx http api db database");
 const PROBES: Vocabulary = Vocabulary("validate verify can is isinstance url resolve access stat getattr");
 /// A failure of these loses nothing that the program needs.
 const INCIDENTAL: Vocabulary = Vocabulary(
-    "log logger console print debug warn require import focus play chmod chown utime setlocale library history \
-     telemetry analytics",
+    "log logger console print debug warn require import focus play chmod chown utime setlocale library \
+     history telemetry analytics",
 );
 /// They get ahead of work that will be done again.
 const SPECULATIVE: Vocabulary = Vocabulary("prefetch preload");
 /// A comment near a handler that has one of these is there to explain it.
 const EXCUSES: Vocabulary = Vocabulary(
-    "intentionally deliberately effort unhandled uncaught forget harmless optional care skip fallback malformed",
+    "intentionally deliberately effort unhandled uncaught forget harmless optional care skip fallback \
+     malformed",
 );
 /// A comment of these words alone gives no reason.
 const FILLER: Vocabulary = Vocabulary(
-    "ignore ignored ignoring swallow swallowed swallows silent silently error errors exception exceptions failure failures the a \
-     an any all it this is to do nothing no op noop empty here just pass on and for now we skip handle later catch oops",
+    "ignore ignored ignoring swallow swallowed swallows silent silently error errors exception exceptions \
+     failure failures the a an any all it this is to do nothing no op noop empty here just pass on and for \
+     now we skip handle later catch oops",
 );
 const DIRECTIVES: Vocabulary = Vocabulary("claimant pdd todo fixme noqa pragma pylint eslint nosec istanbul");
 
@@ -259,7 +262,10 @@ fn is_retried<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     let outer = code.around_locally(attempt).take(2).map(|(node, _)| node);
     let mut next =
         [attempt].into_iter().chain(outer).filter_map(|node| node.next().filter(|next| next.is_named()));
-    let gives_up = |node| matches!(code.act(node), Act::Return(value) if value.is_none_or(|value| default(code, value).is_some()));
+    let gives_up = |node| match code.act(node) {
+        Act::Return(value) => value.is_none_or(|value| default(code, value).is_some()),
+        _ => false,
+    };
     let is_looped = code.around_locally(attempt).any(|(_, act)| matches!(act, Act::Loop { .. }));
     ends_on_success && (is_looped || next.any(|node| !gives_up(node)))
 }

@@ -12,13 +12,13 @@ pub const GATE: Gate = Gate {
     default: Mode::Off,
     summary: "A requirement that no test names",
     help: "name it in the title or the docstring of a test that shows it",
-    explanation: r#"Reports a requirement whose id is in no test's title, name, docstring, decorator or tag comment, nor in the title of
-a group around one, and that no scenario of the living spec proves.
+    explanation: r#"Reports a requirement whose id is in no test's title, name, docstring, decorator or tag
+comment, nor in the title of a group around one, and that no scenario of the living spec proves.
 
 A requirement that no test names can stop being true without anything failing.
 
-Case and punctuation do not matter, so `test_req_12_refunds` names `REQ-12`, but `REQ-123` does not. A test that is
-skipped does not count, and neither does a mention in source code or in a test's data.
+Case and punctuation do not matter, so `test_req_12_refunds` names `REQ-12`, but `REQ-123` does not. A test
+that is skipped does not count, and neither does a mention in source code or in a test's data.
 
 Bad, where `REQ-12` is a requirement:
 

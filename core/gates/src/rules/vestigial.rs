@@ -14,12 +14,13 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A marker of unfinished work, or a stub that is not implemented",
     help: "finish it, or move it to the issue tracker and remove it",
-    explanation: r#"Reports `TODO`, `FIXME` and `TBD` where they mark a comment, and code that only says that it is not implemented.
+    explanation: r#"Reports `TODO`, `FIXME` and `TBD` where they mark a comment, and code that only says that
+it is not implemented.
 
 Unfinished work that is merged looks finished, until something calls it.
 
-It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads, methods
-that other classes implement, and errors that say that something is deliberately unsupported.
+It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
+methods that other classes implement, and errors that say that something is deliberately unsupported.
 
 Bad:
 
@@ -42,8 +43,8 @@ class Gateway(ABC):
 const MARKERS: [&str; 3] = ["TODO", "FIXME", "TBD"];
 const UNFINISHED: Vocabulary = Vocabulary("todo fixme tbd yet later soon");
 const DELIBERATE: Vocabulary = Vocabulary(
-    "subclass subclasses subclassed override overridden overriding abstract derived child must should supported \
-     unsupported support supports cannot instead only unavailable",
+    "subclass subclasses subclassed override overridden overriding abstract derived child must should \
+     supported unsupported support supports cannot instead only unavailable",
 );
 const REASONS: Vocabulary = Vocabulary("because rather instead unsupported");
 const BASES: Vocabulary = Vocabulary("base abstract mixin interface protocol");

@@ -59,9 +59,9 @@ pub const PREDICATES: Vocabulary =
 
 /// It starts the name of a function that gives something back, or takes something down.
 pub const RELEASES: Vocabulary = Vocabulary(
-    "close stop dispose destroy release unlock unsubscribe unregister deregister unwatch unlisten unbind unobserve \
-     disconnect detach off remove clear cancel abort shutdown teardown terminate kill quit end exit aexit del \
-     cleanup unlink rm rmdir rmtree rollback",
+    "close stop dispose destroy release unlock unsubscribe unregister deregister unwatch unlisten unbind \
+     unobserve disconnect detach off remove clear cancel abort shutdown teardown terminate kill quit end \
+     exit aexit del cleanup unlink rm rmdir rmtree rollback",
 );
 
 pub fn is_upper_case(name: &str) -> bool {

@@ -10,7 +10,7 @@ use super::Examined;
 use super::outline::{Kind, Unit};
 use super::words::{Id, id};
 
-/// How many uses are followed back from one function. Past that, any test may reach it.
+/// How many uses are followed back from one function, and how far. Past either, any test may reach it.
 const MOST_USES: usize = 3000;
 const MOST_CALLS_DEEP: usize = 6;
 
@@ -173,7 +173,7 @@ impl<'a> World<'a> {
                 }
             }
         }
-        false
+        level.iter().any(|place| self.unit(*place).kind == Kind::Source)
     }
 
     fn tested_by(&self, place: Place, accepts: impl Fn(&Unit) -> bool) -> bool {
