@@ -134,12 +134,12 @@ impl<'a> Finder<'a, '_> {
         let framework = self.settings.tests_of(project).framework.as_deref();
         let accepts = |other: &Adapter| {
             let mut users = self.workspace.projects.iter().filter(|project| other.is_used_in(project));
-            users.any(|project| matches!(other.runtime.suite(&project.site(), framework), Ok(Some(_))))
+            users.any(|project| matches!(project.suite(&*other.runtime, framework), Ok(Some(_))))
         };
         let is_anothers =
             || self.adapters.0.iter().any(|other| other.name() != adapter.name() && accepts(other));
-        match adapter.runtime.suite(&project.site(), framework) {
-            Err(_) if framework.is_some() && is_anothers() => adapter.runtime.suite(&project.site(), None),
+        match project.suite(&*adapter.runtime, framework) {
+            Err(_) if framework.is_some() && is_anothers() => project.suite(&*adapter.runtime, None),
             found => found,
         }
     }

@@ -45,12 +45,37 @@ pub struct Recording {
     pub survey: Survey,
 }
 
+impl Recording {
+    /// A command is one test, whose lines cannot be seen.
+    pub fn shows_each_test(&self) -> bool {
+        self.framework != command::FRAMEWORK
+    }
+}
+
 /// Runs each project's tests once, on a copy, and records the lines that each runs. A failing test is kept, with its
 /// failure. Tests that are a command are left out, since their lines cannot be seen.
 pub fn record_coverage(
     workspace: &Workspace,
     adapters: &Adapters,
     progress: &dyn Progress,
+) -> anyhow::Result<Vec<Recording>> {
+    record(workspace, adapters, progress, |host| host.framework().is_some())
+}
+
+/// The same, with the tests that are a command.
+pub fn run_tests(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    progress: &dyn Progress,
+) -> anyhow::Result<Vec<Recording>> {
+    record(workspace, adapters, progress, |_| true)
+}
+
+fn record(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    progress: &dyn Progress,
+    is_wanted: fn(&Host<'_>) -> bool,
 ) -> anyhow::Result<Vec<Recording>> {
     let settings = Settings::read(&workspace.config)?;
     let listing = Arc::new(Listing::of(workspace, &adapters.conventions())?);
@@ -59,7 +84,7 @@ pub fn record_coverage(
     for project in &workspace.projects {
         for adapter in adapters.0.iter().filter(|adapter| adapter.is_used_in(project)) {
             let host = finder.host(project, adapter)?;
-            let Some(host) = host.filter(|host| host.framework().is_some()) else { continue };
+            let Some(host) = host.filter(is_wanted) else { continue };
             let is_source =
                 |file: &&String| census::owner(adapters, file).is_some_and(|it| it.name() == adapter.name());
             let watched = project.files.iter().filter(is_source).cloned().collect();
