@@ -52,9 +52,11 @@ def fetch(folder: Path, name: str) -> Path:
     if subject.tests != "tests":
         (root / "tests").mkdir()
         (root / subject.tests).rename(root / "tests" / subject.tests)
-    # Every tool runs the same tests: no coverage report, and none of semver's documentation, which mutmut cannot run.
+    # Every tool runs the same tests, with no coverage report. mutmut runs them twice in a process, which one of
+    # semver's cannot bear.
     (root / ".pytest.ini").unlink(missing_ok=True)
-    (root / "pytest.ini").write_text("[pytest]\ntestpaths = tests\npythonpath = . src tests\n")
+    options = ["testpaths = tests", "pythonpath = . src tests", "addopts = -k 'not should_process_parsed_cli'"]
+    (root / "pytest.ini").write_text("\n".join(["[pytest]", *options]))
     (root / "setup.cfg").write_text(f"[mutmut]\nsource_paths = {subject.sources}\nalso_copy = pytest.ini\n")
     return root
 
