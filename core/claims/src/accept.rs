@@ -96,7 +96,7 @@ pub fn accept(
 }
 
 impl Signature {
-    pub(crate) fn person(&self, workspace: &Workspace) -> Result<String, Problem> {
+    pub fn person(&self, workspace: &Workspace) -> Result<String, Problem> {
         let from_git = || Git::at(&workspace.root)?.run(&["config", "user.name"]).ok();
         let person = self.by.clone().or_else(from_git).or_else(|| std::env::var("USER").ok());
         let person = person.map(|person| person.trim().to_owned()).filter(|person| !person.is_empty());

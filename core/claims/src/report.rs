@@ -121,7 +121,7 @@ pub(crate) fn title(project: &str, key: &str, claim: &str) -> String {
 }
 
 /// Such as ` at n = 3`. Empty if there is no input to show.
-pub(crate) fn at_input(witness: Option<&Witness>) -> String {
+pub fn at_input(witness: Option<&Witness>) -> String {
     let values = witness.iter().flat_map(|witness| &witness.values);
     let input: Vec<_> = values.map(|(name, value)| format!("{name} = {}", repr(value))).collect();
     if input.is_empty() { String::new() } else { format!(" at {}", input.join(", ")) }

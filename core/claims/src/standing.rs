@@ -79,18 +79,21 @@ impl Standing {
 impl Claimed {
     /// One for each claim that does not stand as supported.
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.claims.iter().filter_map(|claim| {
-            let (severity, rule) =
-                match claim.verdict.as_ref().map(|it| (it.stance(), it.bucket(), claim.freshness)) {
-                    None => (Severity::Note, "unchecked"),
-                    Some((Stance::Supported, _, Freshness::AsRecorded)) => return None,
-                    Some((Stance::Supported, ..)) => (Severity::Note, "stale"),
-                    Some((Stance::Refuted, bucket, Freshness::AsRecorded)) => (Severity::Error, bucket),
-                    Some((_, bucket, _)) => (Severity::Warning, bucket),
-                };
-            let message = format!("{}::{} is recorded as {}", self.key, claim.name, claim.status());
-            let identity = title(&self.project, &self.key, &claim.name);
-            Some(Finding::new(severity, rule, Some(claim.place.clone()), &identity, message))
-        })
+        self.claims.iter().filter_map(|claim| self.finding(claim))
+    }
+
+    /// None if the claim stands as supported.
+    pub fn finding(&self, claim: &Standing) -> Option<Finding> {
+        let (severity, rule) =
+            match claim.verdict.as_ref().map(|it| (it.stance(), it.bucket(), claim.freshness)) {
+                None => (Severity::Note, "unchecked"),
+                Some((Stance::Supported, _, Freshness::AsRecorded)) => return None,
+                Some((Stance::Supported, ..)) => (Severity::Note, "stale"),
+                Some((Stance::Refuted, bucket, Freshness::AsRecorded)) => (Severity::Error, bucket),
+                Some((_, bucket, _)) => (Severity::Warning, bucket),
+            };
+        let message = format!("{}::{} is recorded as {}", self.key, claim.name, claim.status());
+        let identity = title(&self.project, &self.key, &claim.name);
+        Some(Finding::new(severity, rule, Some(claim.place.clone()), &identity, message))
     }
 }

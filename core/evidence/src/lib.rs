@@ -25,7 +25,7 @@ pub fn check(workspace: &Workspace, adapters: &Adapters, request: &Request) -> a
 }
 
 /// Only what these gates have a use for.
-fn gather(workspace: &Workspace, adapters: &Adapters, gates: &[String]) -> anyhow::Result<Beyond> {
+pub fn gather(workspace: &Workspace, adapters: &Adapters, gates: &[String]) -> anyhow::Result<Beyond> {
     let runs = |gate: &str| gates.iter().any(|name| name == gate);
     let mut evidence = Evidence::default();
     if runs(BOUNDARY_GATE) {

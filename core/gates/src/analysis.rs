@@ -10,6 +10,7 @@ use claimant_workspace::cache::Cache;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::audit::Onlooker;
 use crate::catalogue::SYNTAX_ERROR;
 use crate::rules::{Alarm, Facts, examine};
 use crate::state::{File, State, Text, Version};
@@ -34,6 +35,7 @@ pub(crate) struct Analysis {
 pub(crate) struct Source<'a> {
     pub file: &'a File,
     pub language: &'a dyn Language,
+    pub onlooker: Option<Onlooker<'a>>,
 }
 
 impl Source<'_> {
@@ -157,6 +159,7 @@ fn analyse(source: &Source<'_>, file: &str, text: &str) -> Analysis {
     let language = source.language;
     let (facts, waivers, error) = match language.parse(file, text) {
         Some(tree) => {
+            source.onlooker.inspect(|onlooker| onlooker(&source.file.path, &tree));
             (Some(examine(language, file, &tree)), waivers(&tree), language.syntax_error(file, &tree))
         }
         None => (None, waivers_in_text(text), language.index(file, text).syntax_error.map(|span| span.line)),

@@ -1,6 +1,7 @@
 //! Deterministic checks of source and tests.
 
 mod analysis;
+pub mod audit;
 pub mod baseline;
 pub mod catalogue;
 pub mod check;

@@ -12,6 +12,7 @@ use claimant_workspace::project::Workspace;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Analyses, Analysis, Source};
+use crate::audit::Onlooker;
 use crate::rules::{Alarm, Evidence, Examined, judge};
 use crate::state::{State, Version};
 
@@ -50,12 +51,14 @@ pub(crate) struct Surveyor<'a> {
     program: String,
     /// Loaded when first needed.
     analyses: Option<Analyses>,
+    pub onlooker: Option<Onlooker<'a>>,
 }
 
 impl<'a> Surveyor<'a> {
     pub fn new(workspace: &'a Workspace, adapters: &'a Adapters) -> anyhow::Result<Self> {
         let program = format!("{} {:?}", env!("CARGO_PKG_VERSION"), stamp(&std::env::current_exe()?));
-        Ok(Self { workspace, adapters, cache: Cache::of(&workspace.root), program, analyses: None })
+        let cache = Cache::of(&workspace.root);
+        Ok(Self { workspace, adapters, cache, program, analyses: None, onlooker: None })
     }
 
     pub fn survey(&mut self, state: &State<'_>, evidence: &Evidence, role: Role) -> anyhow::Result<Survey> {
@@ -107,7 +110,7 @@ impl<'a> Surveyor<'a> {
             let is_link = (file.version == Version::Link).then_some(Unauthored::Linked);
             match state.authorship.by_path(&file.path).or(is_link) {
                 Some(why) => left_out.push((file.path.clone(), why)),
-                None => sources.push(Source { file, language: &*adapter.syntax }),
+                None => sources.push(Source { file, language: &*adapter.syntax, onlooker: self.onlooker }),
             }
         }
         (sources, left_out)
@@ -157,11 +160,11 @@ fn judged(
     evidence: &Evidence,
 ) -> Vec<Alarm> {
     let mut modules = BTreeMap::new();
-    for Source { file, language } in sources {
+    for Source { file, language, .. } in sources {
         let layout = &state.projects[file.project].1;
         modules.entry((file.project, language.name())).or_insert_with(|| language.modules(layout));
     }
-    let examined = sources.iter().zip(analyses).filter_map(|(Source { file, language }, analysis)| {
+    let examined = sources.iter().zip(analyses).filter_map(|(Source { file, language, .. }, analysis)| {
         Some(Examined {
             project: &state.projects[file.project].0,
             file: state.inside(file),

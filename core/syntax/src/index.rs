@@ -153,6 +153,15 @@ impl Index {
         self.parsed(id).map(|parsed| Arc::clone(&parsed.index))
     }
 
+    /// Takes this as the file's index, unless it has one already.
+    pub fn adopt(&self, file: &str, index: FileIndex) {
+        let Some(id) = self.file_id(file) else { return };
+        if let Some((language, modules)) = self.owner(id) {
+            let parse = || Ok(Box::new(Parsed::new(index, language.name(), modules.name_of(file))));
+            self.slots[id].parsed.get_or_init(parse);
+        }
+    }
+
     /// Every named definition, in the order of the files.
     pub fn definitions(&self) -> Vec<Located> {
         self.ids_mentioning(&[""]).into_par_iter().filter_map(|id| self.locate(id)).collect()

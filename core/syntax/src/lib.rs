@@ -13,6 +13,7 @@ mod fold;
 mod form;
 mod index;
 mod language;
+pub mod loading;
 mod lookup;
 pub mod mutation;
 mod outline;

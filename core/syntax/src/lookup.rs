@@ -1,9 +1,10 @@
 //! From a key, or part of one, to definitions.
 
+use claimant_contract::Import;
 use indexmap::IndexSet;
 
 use crate::index::{Id, prefixes};
-use crate::resolution::Resolution;
+use crate::resolution::{Resolution, Target};
 use crate::{Index, Located};
 
 impl Index {
@@ -35,6 +36,23 @@ impl Index {
     /// A name as code in `file` sees it.
     pub fn find_from(&self, file: &str, dotted: &str) -> Option<Located> {
         self.locate(Resolution::new(self, self.file_id(file)?, dotted).definition()?)
+    }
+
+    /// The definition that a name in `file` means or is a part of, as its file and its position among those there.
+    pub fn position_from(&self, file: &str, dotted: &str) -> Option<(&str, usize)> {
+        Resolution::new(self, self.file_id(file)?, dotted).find_map(|target| match target {
+            Target::Definition(id) | Target::Within(id) => {
+                Some((self.layout().files[id.file].as_str(), id.position))
+            }
+            _ => None,
+        })
+    }
+
+    /// The file that an import in `file` loads last.
+    pub fn imported(&self, file: &str, import: &Import) -> Option<String> {
+        let (_, modules) = self.owner(self.file_id(file)?)?;
+        let inner = import.name.as_ref().and_then(|name| modules.submodule(&import.from, name));
+        inner.iter().chain([&import.from]).find_map(|specifier| modules.resolve(file, specifier))
     }
 
     /// The file's code outside any definition.

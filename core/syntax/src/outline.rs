@@ -69,6 +69,12 @@ impl<'a> Outline<'a> {
         FileIndex { definitions, imports: self.imports, syntax_error: tree.first_error() }
     }
 
+    /// Much quicker, since it reads no definition's code.
+    pub fn without_hashes(self, tree: &Tree) -> FileIndex {
+        let definitions = self.drafts.into_values().map(|draft| draft.definition).collect();
+        FileIndex { definitions, imports: self.imports, syntax_error: tree.first_error() }
+    }
+
     fn constant_values(&self, dialect: &'a impl Dialect) -> HashMap<String, Value> {
         let mut named = HashMap::default();
         for (name, draft) in &self.drafts {

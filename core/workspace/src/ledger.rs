@@ -31,19 +31,25 @@ impl<'a> Ledger<'a> {
 
     /// Adds a line. Writers take turns, and the file is replaced in one step, so a crash leaves no half line.
     pub fn append(&self, entry: &impl Serialize) -> anyhow::Result<()> {
+        self.append_with(|| Ok(entry)).map(drop)
+    }
+
+    /// The same for a line that depends on those before it: no other writer comes between `make` and the write.
+    pub fn append_with<T: Serialize>(&self, make: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
         let path = self.root.join(self.file);
         let (folder, name) = path.parent().zip(path.file_name()).context("a ledger needs a file name")?;
         let turn = fs::create_dir_all(folder).and_then(|()| File::open(folder));
         let _turn = turn
             .and_then(|turn| turn.lock().map(|()| turn))
             .with_context(|| format!("cannot lock {}", folder.display()))?;
+        let entry = make()?;
 
         // It has git keep the lines of both branches in a merge.
         let (attributes, rule) = (folder.join(".gitattributes"), format!("{} merge=union", name.display()));
         if !String::from_utf8_lossy(&contents(&attributes)?).lines().any(|line| line.trim() == rule) {
             add_line(&attributes, &rule)?;
         }
-        add_line(&path, &serde_json::to_string(entry)?)
+        add_line(&path, &serde_json::to_string(&entry)?).map(|()| entry)
     }
 }
 

@@ -4,6 +4,7 @@ mod definitions;
 mod dialect;
 pub(crate) mod evidence;
 pub(crate) mod literals;
+mod loading;
 mod modules;
 mod registries;
 mod signature;
@@ -16,12 +17,20 @@ use std::sync::{Arc, LazyLock};
 use claimant_contract::{Builtin, FileIndex, LiftedFile, Mutation};
 use claimant_syntax::cases::TestCase;
 use claimant_syntax::conduct::Conduct;
+use claimant_syntax::loading::Loading;
 use claimant_syntax::pin::Pinner;
 use claimant_syntax::{DecoratedClaim, Grammar, Language, Layout, Modules, PropertyTest, Remark, Tree};
 
 pub use modules::source_roots;
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
+
+fn mark_private(mut index: FileIndex) -> FileIndex {
+    for definition in &mut index.definitions {
+        definition.private = definition.name.split('.').any(|part| part.starts_with('_'));
+    }
+    index
+}
 
 pub struct PythonSyntax;
 
@@ -50,11 +59,15 @@ impl Language for PythonSyntax {
         // Python reads every kind of line ending as `\n`, inside strings too.
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let tree = GRAMMAR.parse(&source);
-        let mut index = definitions::outline(tree.root()).finish(&dialect::Python, &tree);
-        for definition in &mut index.definitions {
-            definition.private = definition.name.split('.').any(|part| part.starts_with('_'));
-        }
-        index
+        mark_private(definitions::outline(tree.root()).finish(&dialect::Python, &tree))
+    }
+
+    fn outline(&self, _file: &str, tree: &Tree<'_>) -> FileIndex {
+        mark_private(definitions::outline(tree.root()).without_hashes(tree))
+    }
+
+    fn loading(&self) -> Option<&dyn Loading> {
+        Some(&loading::PythonLoading)
     }
 
     fn lifts(&self) -> bool {

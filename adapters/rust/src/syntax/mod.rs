@@ -36,6 +36,10 @@ impl Language for RustSyntax {
         definitions::outline(tree.root()).finish(&dialect::Rust, &tree)
     }
 
+    fn outline(&self, _file: &str, tree: &Tree<'_>) -> FileIndex {
+        definitions::outline(tree.root()).without_hashes(tree)
+    }
+
     fn may_hold_tests(&self, _file: &str) -> bool {
         true
     }

@@ -128,11 +128,15 @@ impl Examined<'_> {
         [self.project, self.file].concat()
     }
 
-    /// Whether it is the kind of code that tests are written for.
     fn is_product(&self) -> bool {
-        const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples");
-        !self.file.rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
+        is_product(self.file)
     }
+}
+
+/// Whether a file, named from its project's root, is the kind of code that tests are written for.
+pub fn is_product(file: &str) -> bool {
+    const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples");
+    !file.rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
 }
 
 /// What is known from beyond the source. Paths are from the workspace's root.
