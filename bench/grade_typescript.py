@@ -64,10 +64,10 @@ def timed(command: list[str], root: Path) -> tuple[float, str]:
     return time.perf_counter() - started, done.stdout
 
 
-def grade(claimant: str, subject: Subject) -> tuple[float, list[Any]]:
+def grade(claimant: str, subject: Subject, *options: str) -> tuple[float, list[Any]]:
     tests = [word for path in subject.tests for word in ("--tests", path)]
     command = [claimant, "grade", *subject.scope, *tests, "--jobs", str(JOBS), "--format", "json"]
-    seconds, output = timed(command, subject.root)
+    seconds, output = timed([*command, *options], subject.root)
     return seconds, json.loads(output)["mutants"]
 
 
@@ -91,18 +91,21 @@ def stryker(subject: Subject) -> tuple[float, int]:
 
 
 def race(claimant: str, subject: Subject) -> None:
-    cold, mutants = grade(claimant, subject)
+    # Stryker does not search for inputs that tell survivors apart, so that is timed on its own.
+    cold, mutants = grade(claimant, subject, "--no-lessons")
     executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
+    lessons, _ = grade(claimant, subject)
     unchanged, _ = grade(claimant, subject)
     peer, peer_executed = stryker(subject)
     each, peer_each = cold / executed * 1000, peer / peer_executed * 1000
-    print("| Package | Stryker, a mutant | claimant, a mutant | Ratio | claimant, unchanged |")
-    print("|---|---|---|---|---|")
+    print("| Package | Stryker, a mutant | claimant, a mutant | Ratio | claimant, lessons | claimant, unchanged |")
+    print("|---|---|---|---|---|---|")
     cells = [
         subject.root.name,
         f"{peer_each:.1f} ms ({peer_executed} in {peer:.1f} s)",
         f"{each:.1f} ms ({executed} in {cold:.1f} s)",
         f"{peer_each / each:.1f}x",
+        f"{lessons:.1f} s",
         f"{unchanged * 1000:.0f} ms",
     ]
     print("|", " | ".join(cells), "|")
