@@ -14,6 +14,7 @@ use crate::runtime::{Environment, ProjectSite, Runtime};
 use crate::testing::Suite;
 
 pub const OWN_FOLDER: &str = ".claimant";
+const CACHE_TAG: &str = "CACHEDIR.TAG";
 
 /// What the registered languages say about folders and engines.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +31,13 @@ impl Conventions {
     /// Whether the folder holds installed or generated code.
     pub fn is_foreign(&self, folder: &Path) -> bool {
         self.foreign.iter().any(|mark| folder.ends_with(mark) || folder.join(mark).is_file())
+    }
+
+    /// Whether it is foreign, and no mere cache.
+    pub fn holds_packages(&self, folder: &Path) -> bool {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let mut marks = self.foreign.iter().filter(|mark| *mark != CACHE_TAG);
+        marks.any(|mark| *mark == name || folder.join(mark).is_file()) && !name.contains("cache")
     }
 
     /// The files of each project, by its folder, which is empty for the root. The `marked` folders are projects

@@ -102,7 +102,7 @@ pub fn link_installed(present: &Workspace, conventions: &Conventions, top: &Path
         }
         for entry in fs::read_dir(repository.join(folder))?.flatten() {
             let link = copy.join(entry.file_name());
-            if conventions.is_foreign(&entry.path()) && link.symlink_metadata().is_err() {
+            if conventions.holds_packages(&entry.path()) && link.symlink_metadata().is_err() {
                 symlink(entry.path(), link)?;
             }
         }

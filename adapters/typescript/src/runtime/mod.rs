@@ -73,4 +73,14 @@ impl Runtime for NodeRuntime {
         packages::lend(present, site.repository).context("cannot link the installed packages")?;
         self.environment(site)
     }
+
+    fn suite_of_copy(
+        &self,
+        site: &ProjectSite<'_>,
+        framework: Option<&str>,
+        present: &Path,
+    ) -> anyhow::Result<Option<Arc<dyn Suite>>> {
+        packages::lend(present, site.repository).context("cannot link the installed packages")?;
+        self.suite(site, framework)
+    }
 }

@@ -18,7 +18,6 @@ const MAX_IGNORED_FILES: usize = 5000;
 const MAX_IGNORED_BYTES: u64 = 64 * 1024 * 1024;
 /// A larger file counts by its change time, which no program can set back.
 const MAX_HASHED_BYTES: u64 = 1024 * 1024;
-const CACHE_TAG: &str = "CACHEDIR.TAG";
 
 pub struct Listing {
     pub(super) repository: PathBuf,
@@ -94,9 +93,7 @@ impl Listing {
             let target = path.canonicalize().ok()?;
             Some(Kind::Link(target.strip_prefix(&self.repository).unwrap_or(&target).to_owned()))
         } else if kind.is_dir() && self.conventions.is_foreign(path) {
-            let mut marks = self.conventions.foreign.iter().filter(|mark| *mark != CACHE_TAG);
-            let holds_packages = marks.any(|mark| *mark == name || path.join(mark).is_file());
-            (holds_packages && !name.contains("cache")).then_some(Kind::Installed)
+            self.conventions.holds_packages(path).then_some(Kind::Installed)
         } else if is_ignored && !is_weighed && is_bulky(path) {
             (!name.contains("cache")).then_some(Kind::Bulky)
         } else if kind.is_dir() {
