@@ -131,10 +131,10 @@ pub enum Command {
 impl Args {
     /// Refuses a format for findings where there are none, before any work is done.
     pub fn check_format(&self) -> Result<(), Problem> {
-        use Command::{Check, Ci, Diff, Grade, Merge, Prove, Spec, Try, Verify};
+        use Command::{Check, Ci, Diff, Grade, Map, Merge, Prove, Spec, Try, Verify};
         let has_findings = matches!(
             self.command,
-            Verify(_) | Try(_) | Diff(_) | Grade(_) | Prove(_) | Check(_) | Spec(_) | Ci(_) | Merge(_)
+            Verify(_) | Try(_) | Diff(_) | Grade(_) | Prove(_) | Check(_) | Spec(_) | Ci(_) | Merge(_) | Map(_)
         );
         if has_findings || matches!(self.format, None | Some(Format::Text | Format::Json)) {
             return Ok(());

@@ -3,7 +3,10 @@
 use std::fmt;
 
 use claimant_workspace::finding::Finding;
+use claimant_workspace::problem::Place;
 use serde::{Deserialize, Serialize};
+
+use crate::risk;
 
 /// Ledgers hold these, so a field may be added but never changed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +16,9 @@ pub struct Item {
     pub finding: Finding,
     pub source: Source,
     pub class: Class,
+    /// The weight of its kind, times how exposed its file is.
+    #[serde(default)]
+    pub risk: f64,
     /// The code that it is about, from the workspace's root.
     pub file: String,
     pub line: u32,
@@ -83,6 +89,40 @@ pub enum Work {
 }
 
 impl Item {
+    /// At the finding's own place, with the bare weight of its class.
+    pub(crate) fn new(finding: Finding, source: Source, class: Class) -> Self {
+        let Place { file, line } = finding.place.clone().unwrap_or_else(|| Place::new(".", 1));
+        let (risk, project) = (risk::weight(class), ".".into());
+        Self {
+            finding,
+            source,
+            class,
+            risk,
+            file,
+            line,
+            project,
+            key: None,
+            counterexample: None,
+            mutant: None,
+        }
+    }
+
+    pub(crate) fn order(&self) -> (&str, u32, Source, &str) {
+        (&self.file, self.line, self.source, self.id())
+    }
+
+    /// What it is counted as, such as `surviving mutant`.
+    pub(crate) fn kind(&self) -> String {
+        match (self.source, self.class, self.finding.rule.as_str()) {
+            (Source::Mutation, ..) => "surviving mutant".into(),
+            (Source::Claims, Class::Defect, _) => "refuted claim".into(),
+            (Source::Claims, ..) => "unsettled claim".into(),
+            (Source::Atlas, Class::NoEvidence, _) => "untested function".into(),
+            (Source::Atlas, _, rule) => format!("{rule} trap"),
+            (.., rule) => format!("{rule} finding"),
+        }
+    }
+
     pub fn id(&self) -> &str {
         &self.finding.fingerprint
     }

@@ -14,7 +14,7 @@ pub struct Unit {
     pub title: String,
     /// The files of its findings, from the workspace's root.
     pub files: Vec<String>,
-    /// The sum of its findings' risks. It has no upper bound.
+    /// Of all its findings together. It has no upper bound.
     pub risk: f64,
     /// Why it ranks where it does.
     pub reasons: Vec<String>,

@@ -1,6 +1,10 @@
 //! What a person can decide about the roadmap.
 
+use std::slice;
+
 use serde::{Deserialize, Serialize};
+
+use crate::wording::{counted, listed};
 
 /// A unit is named by its id. A finding is named by its fingerprint, or by its function's key.
 /// Ledgers hold these, so a field may be added but never changed.
@@ -55,4 +59,49 @@ pub enum Decision {
     Reopen {
         reason: Option<String>,
     },
+}
+
+impl Decision {
+    /// Those that it names.
+    pub fn units(&self) -> &[String] {
+        match self {
+            Self::Approve { units, .. } | Self::Deny { units, .. } | Self::Refactor { units, .. } => units,
+            Self::Edit { unit, .. } | Self::Move { unit, .. } | Self::Split { unit, .. } => {
+                slice::from_ref(unit)
+            }
+            Self::Undo { .. } | Self::SignOff { .. } | Self::Reopen { .. } => &[],
+        }
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Deny { reason, .. } => Some(reason),
+            Self::Approve { reason, .. }
+            | Self::Refactor { reason, .. }
+            | Self::SignOff { reason }
+            | Self::Reopen { reason } => reason.as_deref(),
+            Self::Edit { .. } | Self::Move { .. } | Self::Split { .. } | Self::Undo { .. } => None,
+        }
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let units = listed(self.units(), 3);
+        match self {
+            Self::Approve { .. } => format!("approved {units}"),
+            Self::Deny { .. } => format!("denied {units}"),
+            Self::Edit { .. } => format!("edited {units}"),
+            Self::Move { to, .. } => format!("moved {units} to position {to}"),
+            Self::Split { .. } => format!("split {units}"),
+            Self::Refactor { keep, drop, .. } => {
+                format!(
+                    "refactored {units}, keeping {} and dropping {}",
+                    counted(keep.len(), "finding"),
+                    drop.len()
+                )
+            }
+            Self::Undo { entry } => format!("undid {}", entry.as_deref().unwrap_or_default()),
+            Self::SignOff { .. } => "signed off".into(),
+            Self::Reopen { .. } => "reopened".into(),
+        }
+    }
 }

@@ -1,13 +1,29 @@
 //! The roadmap: the ledger of people's decisions, replayed over the map.
 
 mod decision;
+mod entry;
+mod overlay;
+mod replay;
+mod validate;
 
+use std::collections::BTreeMap;
+
+use claimant_claims::accept::Signature;
+use claimant_claims::record::timestamp;
 use claimant_languages::Adapters;
+use claimant_workspace::cache::digest;
+use claimant_workspace::problem::Problem;
 use claimant_workspace::project::Workspace;
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::decision::Decision;
+use self::entry::Entry;
+use self::overlay::overlay;
+pub(crate) use self::replay::Decided;
+use self::replay::Held;
 use crate::item::Item;
+use crate::map::Map;
 use crate::sweep::Presence;
 use crate::unit::Unit;
 
@@ -49,6 +65,12 @@ pub enum State {
     Resolved,
 }
 
+impl std::fmt::Display for State {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
 /// Who made an entry of the ledger, when and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -82,27 +104,67 @@ pub struct Event {
     pub decision: Decision,
     /// Such as `approved 3f9a1c20`.
     pub summary: String,
+    /// The ids of the units that a split or a refactor made.
+    pub made: Vec<String>,
     /// False if it was undone, or lost in a conflict.
     pub in_force: bool,
 }
 
 /// Over the last map, or over a new one if none is kept. It runs no user code.
-pub fn load(_workspace: &Workspace, _adapters: &Adapters) -> anyhow::Result<Roadmap> {
-    anyhow::bail!("the roadmap is not built yet")
+pub fn load(workspace: &Workspace, adapters: &Adapters) -> anyhow::Result<Roadmap> {
+    over(workspace, &crate::last(workspace, adapters)?)
+}
+
+pub fn over(workspace: &Workspace, map: &Map) -> anyhow::Result<Roadmap> {
+    Ok(overlay(&Decided::read(workspace)?, map))
 }
 
 /// The sign-off that stands, from the ledger alone.
-pub fn signed_off(_workspace: &Workspace) -> anyhow::Result<Option<SignOff>> {
-    anyhow::bail!("the roadmap is not built yet")
+pub fn signed_off(workspace: &Workspace) -> anyhow::Result<Option<SignOff>> {
+    Ok(Decided::read(workspace)?.sign_off)
 }
 
 /// Appends the decision if it is valid, and returns the roadmap, whose history ends with it. One that is not valid
-/// is a [`Problem`](claimant_workspace::problem::Problem). `by` defaults to git's `user.name`.
+/// is a [`Problem`]. `by` defaults to git's `user.name`.
 pub fn decide(
-    _workspace: &Workspace,
-    _adapters: &Adapters,
-    _decision: Decision,
-    _by: Option<&str>,
+    workspace: &Workspace,
+    adapters: &Adapters,
+    decision: Decision,
+    by: Option<&str>,
 ) -> anyhow::Result<Roadmap> {
-    anyhow::bail!("the roadmap is not built yet")
+    let by = Signature { by: by.map(str::to_owned), note: String::new() }.person(workspace)?;
+    let (map, mut entries) = (crate::last(workspace, adapters)?, Vec::new());
+    let made = entry::ledger(workspace).append_with(|| {
+        entries = entry::read(workspace)?;
+        Ok(next_entry(&entries, &map, decision, by)?)
+    })?;
+    entries.push(made);
+    Ok(overlay(&Decided::replay(&entries), &map))
+}
+
+fn next_entry(entries: &[Entry], map: &Map, decision: Decision, by: String) -> Result<Entry, Problem> {
+    let decided = Decided::replay(entries);
+    let roadmap = overlay(&decided, map);
+    let mut entry = Entry {
+        version: entry::VERSION,
+        id: String::new(),
+        turn: entries.last().map_or(0, |last| last.turn).saturating_add(1),
+        by,
+        at: timestamp(),
+        decision: validate::validate(decision, &roadmap)?,
+        saw: BTreeMap::new(),
+        covers: None,
+        holds: Vec::new(),
+    };
+    if matches!(entry.decision, Decision::SignOff { .. }) {
+        entry.covers = Some(entry::coverage(entries));
+        entry.holds = roadmap.in_state(State::Approved).map(|it| it.unit.clone()).collect();
+    }
+    let named: HashSet<_> = entry.decision.units().iter().collect();
+    for Planned { unit, .. } in roadmap.units.into_iter().filter(|it| named.contains(&it.unit.id)) {
+        let (id, new) = (unit.id.clone(), Held::pending(unit));
+        entry.saw.insert(id.clone(), decided.units.get(&id).unwrap_or(&new).likeness());
+        entry.holds.extend((!decided.units.contains_key(&id)).then_some(new.unit));
+    }
+    Ok(Entry { id: digest(&entry)[..12].to_owned(), ..entry })
 }
