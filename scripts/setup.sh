@@ -55,7 +55,10 @@ install_tools() {
   install_node tools
 }
 
+# Sets `claimant` to a release build, or to the binary that CLAIMANT names.
 build_release() {
+  claimant=${CLAIMANT:-}
+  [[ -n $claimant ]] && return
   cargo build --release --locked --package claimant
   claimant=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)/release/claimant
 }
