@@ -6,7 +6,7 @@ use claimant_ci::report::Part;
 use claimant_ci::run::{self as ci, Check};
 use claimant_languages::Adapters;
 use claimant_map::item::{Item, Source};
-use claimant_map::sweep::{self, Presence, sweep};
+use claimant_map::sweep::{self, Presence, Sweep, sweep};
 use claimant_map::unit::Unit;
 use claimant_mutation::graded::Graded;
 use claimant_mutation::{Recording, grade, list_mutants, run_tests};
@@ -99,12 +99,18 @@ impl<'a> Exam<'a> {
         graded.map_err(|error| format!("{error:#}").lines().next().unwrap_or_default().to_owned())
     }
 
+    /// What a map would find, with the grades that have been made here.
+    pub fn sweep(&self) -> anyhow::Result<Sweep> {
+        sweep(&self.workspace, self.adapters, &sweep::Options::default(), self.progress)
+    }
+
     /// The unit's findings that are not known to be gone, each as it is now if it is found. `grade` is of its files.
     pub fn open_findings(&self, unit: &Unit, grade: &Grade) -> anyhow::Result<Vec<(Item, Presence)>> {
-        let swept = sweep(&self.workspace, self.adapters, &sweep::Options::default(), self.progress)?;
+        let swept = self.sweep()?;
         let items: HashMap<_, _> = swept.items.iter().map(|item| (item.id(), item)).collect();
         let look_up = |item: &Item| {
             let presence = match (&item.mutant, grade) {
+                _ if items.contains_key(item.id()) => Presence::Found,
                 (Some(survivor), Ok(graded)) => presence_of(&survivor.id, graded),
                 (_, Err(_)) if item.source == Source::Mutation => Presence::Unknown,
                 _ => swept.presence(item),

@@ -37,10 +37,14 @@ pub fn fix(
             graded.mutants.iter().filter(|it| it.outcome().is_missed()).map(|it| &it.mutant.id),
         )
     });
+    // A test of code that is known to be wrong would stand in the way of its fix.
+    let mut faults = base.sweep()?.items;
+    faults.retain(|item| matches!(item.class, Class::Defect | Class::SilentFailure));
     mutants.retain(|tried| {
         tried.suppressed.is_none()
             && missed.as_ref().is_none_or(|missed| missed.contains(&tried.mutant.id))
-            && wants_pinning(tried, open)
+            && open.iter().any(|item| asks_to_pin(item, tried))
+            && !faults.iter().any(|item| is_about(item, tried))
     });
     if mutants.is_empty() {
         return Ok(());
@@ -67,14 +71,13 @@ pub fn fix(
     Ok(())
 }
 
-/// Only what was signed off is pinned, and never code that is known to be wrong.
-fn wants_pinning(tried: &Tried, open: &[Item]) -> bool {
-    let is_about =
-        |item: &&Item| item.file == tried.file && (item.key.is_none() || item.key == tried.mutant.key);
-    let asks = |item: &Item| match &item.mutant {
+fn is_about(item: &Item, tried: &Tried) -> bool {
+    item.file == tried.file && (item.key.is_none() || item.key == tried.mutant.key)
+}
+
+fn asks_to_pin(item: &Item, tried: &Tried) -> bool {
+    match &item.mutant {
         Some(survivor) => survivor.id == tried.mutant.id,
-        None => matches!(item.class, Class::Unpinned | Class::NoEvidence),
-    };
-    open.iter().filter(is_about).any(asks)
-        && open.iter().filter(is_about).all(|item| item.class != Class::Defect)
+        None => matches!(item.class, Class::Unpinned | Class::NoEvidence) && is_about(item, tried),
+    }
 }

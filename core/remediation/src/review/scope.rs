@@ -58,15 +58,17 @@ impl Review<'_> {
         }
     }
 
-    /// Whether it is hidden, a manifest, or named as tools name their settings. A unit's own file is code.
+    /// Whether it is hidden, a manifest, or named as tools name their settings. Code with a finding in it is not.
     fn is_settings(&self, file: &str) -> bool {
         let name = file.rsplit('/').next().unwrap_or(file);
         let is_marked = name.split('.').skip(1).any(|part| SETTINGS_MARKS.contains(&part));
-        name == CONFIG_FILE
+        let is_own_code = self.unit.files.iter().any(|own| own == file) && self.language_of(file).is_some();
+        let looks_so = name == CONFIG_FILE
+            || name.ends_with("config.json")
             || file.split('/').any(|part| part.starts_with('.'))
             || self.adapters.0.iter().any(|adapter| adapter.runtime.manifests().contains(&name))
-            || (is_marked && !self.unit.files.iter().any(|own| own == file) && !self.is_test(file))
-            || name.ends_with("config.json")
+            || (is_marked && !self.is_test(file));
+        looks_so && !is_own_code
     }
 
     pub(super) fn is_test(&self, file: &str) -> bool {
