@@ -18,12 +18,14 @@ pub struct Outcome {
     pub hooks: Vec<SetUp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub constitution: Option<SetUp>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub agents: Vec<SetUp>,
 }
 
-pub fn render(Outcome { initialised, hooks, constitution }: &Outcome) -> String {
+pub fn render(Outcome { initialised, hooks, constitution, agents }: &Outcome) -> String {
     let Initialised { projects, written, next } = initialised;
     let mut lines: Vec<_> = projects.iter().flat_map(project).collect();
-    let extras = || constitution.iter().chain(hooks);
+    let extras = || constitution.iter().chain(hooks).chain(agents);
     if written.is_empty() && extras().all(|it| it.outcome == setup::Outcome::AlreadyThere) {
         lines.push("Already set up: nothing was written.".into());
     } else if !written.is_empty() {

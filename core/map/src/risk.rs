@@ -5,7 +5,7 @@ use crate::item::{Class, Item};
 use crate::wording::counted;
 
 /// What a refuted claim weighs. Nothing else is known to be wrong.
-pub const REFUTED: f64 = 40.0;
+pub const REFUTED: f64 = 50.0;
 /// A mutant that no test even runs says little beside its neighbours.
 pub const UNCOVERED: f64 = 0.7;
 pub const SURVIVED: f64 = 1.5;
@@ -14,18 +14,17 @@ const ASIDE: f64 = 0.2;
 
 pub fn weight(class: Class) -> f64 {
     match class {
-        Class::Defect => 6.0,
-        Class::SilentFailure => 5.0,
-        Class::Leak => 4.0,
-        Class::Trap | Class::Unpinned => 2.5,
-        Class::NoEvidence => 1.5,
-        Class::Drift => 1.0,
+        Class::Defect | Class::SilentFailure => 6.0,
+        Class::Leak => 5.0,
+        Class::Unpinned => 3.0,
+        Class::Trap => 2.0,
+        Class::NoEvidence | Class::Drift => 1.0,
         Class::Debt => 0.3,
     }
 }
 
 pub fn of_unvouched(decisions: u32, is_trivial: bool) -> f64 {
-    if is_trivial { 0.3 } else { weight(Class::NoEvidence) * f64::from(1 + decisions.min(15)).sqrt() * 0.7 }
+    if is_trivial { 0.2 } else { 0.6 * f64::from(1 + decisions.min(24)).sqrt() }
 }
 
 /// What the weights of a file's findings are multiplied by.

@@ -18,7 +18,7 @@ impl Atlas {
     pub fn findings(&self) -> Vec<Item> {
         let mut items = self.import_cycles();
         for sheet in self.sheets.iter().filter(|sheet| sheet.is_product && sheet.is_sound()) {
-            let effects = sheet.sketch.effects.iter().filter(|_| sheet.used_by > 0);
+            let effects = sheet.sketch.effects.iter().filter(|_| sheet.is_imported);
             items.extend(sheet.sketch.traps.iter().chain(effects).map(|note| sheet.item(note, Class::Trap)));
             items.extend(sheet.functions().filter_map(|at| sheet.unvouched(at)));
         }

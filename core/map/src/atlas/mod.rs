@@ -45,6 +45,8 @@ pub struct Sheet {
     pub used_by: usize,
     /// Whether a file at the edge of the product offers one of its definitions to the outside.
     pub is_offered: bool,
+    /// Whether any file needs it, a test included.
+    is_imported: bool,
     /// How much of `path` is its project's folder.
     lead: usize,
     language: String,
@@ -114,9 +116,12 @@ impl<'a> Drawing<'a> {
         let blanks = std::mem::take(&mut self.blanks).into_par_iter().with_max_len(1);
         let mut sheets: Vec<_> = blanks.filter_map(|blank| self.fill(blank)).collect();
         let links = self.link(&mut sheets);
-        let users = (0..sheets.len()).filter(|at| sheets[*at].is_product);
-        let needed: Vec<_> = users.flat_map(|at| links[at].needs.keys()).collect();
-        needed.into_iter().for_each(|at| sheets[*at].used_by += 1);
+        for (user, links) in links.iter().enumerate() {
+            for &needed in links.needs.keys() {
+                sheets[needed].used_by += usize::from(sheets[user].is_product);
+                sheets[needed].is_imported = true;
+            }
+        }
         let mut atlas = Atlas { sheets, churn, links };
         for spot in atlas.offered().map(|(spot, _)| spot).collect::<Vec<_>>() {
             atlas.sheets[spot.sheet].is_offered = true;
@@ -143,6 +148,7 @@ impl<'a> Drawing<'a> {
             is_test,
             used_by: 0,
             is_offered: false,
+            is_imported: false,
             language: language.name().to_owned(),
             module: String::new(),
             sketch,
@@ -162,10 +168,9 @@ impl<'a> Drawing<'a> {
             sheet.module = indexes[sheet.project].module_of(sheet.inside()).unwrap_or_default();
         });
         let (sheets, mut positions) = (&*sheets, vec![HashMap::default(); indexes.len()]);
-        sheets
-            .iter()
-            .enumerate()
-            .for_each(|(at, sheet)| drop(positions[sheet.project].insert(sheet.inside(), at)));
+        for (at, sheet) in sheets.iter().enumerate() {
+            positions[sheet.project].insert(sheet.inside(), at);
+        }
         let link = |(at, sheet): (usize, &Sheet)| {
             Linker { sheets, index: &indexes[sheet.project], positions: &positions[sheet.project] }.link(at)
         };

@@ -199,7 +199,10 @@ impl Sketch {
             // In a macro's arguments a member is only a name after a mark.
             _ => (node.text(), node.previous().is_some_and(|mark| matches!(mark.kind(), "." | "::"))),
         };
-        if is_member {
+        // In a class's own body, a bare name may be one of its methods.
+        let is_field =
+            |at: usize| self.parts[at].holder.is_some() && !is_function(&self.index.definitions[at]);
+        if is_member || matches!(user, User::Part(at) if is_field(at)) {
             self.uses(user).members.push(id(name));
         }
         if user == User::Tests && node.next().is_some_and(|next| next.text().starts_with('(')) {

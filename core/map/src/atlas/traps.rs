@@ -9,7 +9,8 @@ use foldhash::{HashMap, HashSet};
 
 const GETTERS: Vocabulary = Vocabulary("get find peek lookup count calculate compute format to as");
 /// A name with one of these says that it does more, or hands things out in turn.
-const FRANK: Vocabulary = Vocabulary("and or next pop take new unique token lock mut nowait consume create");
+const FRANK: Vocabulary =
+    Vocabulary("and or next pop take new unique random token lock mut nowait consume create");
 const ADDS: Vocabulary = Vocabulary("append push add extend insert unshift update set setdefault");
 const TAKES: Vocabulary = Vocabulary("pop popleft popitem remove clear delete discard shift splice");
 const REORDERS: Vocabulary = Vocabulary("sort reverse");
@@ -101,7 +102,10 @@ fn changed<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<(Node<'a
     };
     match act {
         Act::Assign { target, .. } => Some(assigned(target)),
-        Act::Delete => Some((assigned(node.first_named()?).0, How::Takes)),
+        Act::Delete => {
+            let (from, how) = assigned(node.first_named()?);
+            (how == How::Sets).then_some((from, How::Takes))
+        }
         Act::Call { .. } => {
             let call = code.call(node)?;
             let kinds = [(ADDS, How::Adds), (TAKES, How::Takes), (REORDERS, How::Reorders)];
@@ -159,6 +163,14 @@ impl<'a, 'c> Changes<'a, 'c> {
         })
     }
 
+    /// Whether a condition in its function looks at the variable before it is changed.
+    fn is_tested_first(&self, change: &Change<'a>) -> bool {
+        let mut before = self.code.within(change.function).take_while(|(node, _)| *node != change.node);
+        before.any(|(_, act)| {
+            matches!(act, Act::If { condition, .. } if self.code.mentions(condition, change.root).next().is_some())
+        })
+    }
+
     /// A question or a getter that always changes its argument, or takes something from its object.
     fn misleading_names(&self) -> Vec<Note> {
         let code = self.code;
@@ -205,6 +217,7 @@ impl<'a, 'c> Changes<'a, 'c> {
             matches!(code.act(code.bare(value)), Act::Collection)
                 || code.literal(value) == Some(Literal::Empty)
         };
+        let is_unset = |value| matches!(code.literal(value), Some(Literal::Null | Literal::Undefined));
         let note = |(node, act): (Node<'a>, Act<'a>)| {
             let (change, sharers) = if let Some((name, value)) = loading.shared_default(node) {
                 is_collection(value).then(|| self.change_of_default(node, name))??
@@ -213,9 +226,7 @@ impl<'a, 'c> Changes<'a, 'c> {
                 (code.function_of(node).is_none() && code.class_of(node).is_none()).then_some(())?;
                 let counts = |it: &&Change<'a>| match it.how {
                     // A value that is made on first use never changes after that.
-                    How::Replaces => {
-                        !is_conditional(code, it.node) || code.literal(value) != Some(Literal::Null)
-                    }
+                    How::Replaces => !is_unset(value) || !self.is_tested_first(it),
                     _ => is_collection(value),
                 };
                 let changes = self.named(target.text()).iter().filter(|it| !it.is_member);

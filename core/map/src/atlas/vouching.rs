@@ -1,5 +1,6 @@
 //! Which definitions a test, a claim or a grade can reach. Where names leave a doubt, one is taken to.
 
+use claimant_contract::DefinitionKind;
 use claimant_gates::rules::words::{Id, id};
 use foldhash::{HashMap, HashSet};
 
@@ -56,6 +57,10 @@ impl<'a> Walk<'a> {
         (&sheets[spot.sheet].language, id(last_part(&spot.definition(sheets).name)))
     }
 
+    fn kind(&self, spot: Spot) -> DefinitionKind {
+        spot.definition(&self.atlas.sheets).kind
+    }
+
     /// An import may not resolve, as across projects. So a test's call also reaches the only function of that name.
     fn prepare(&mut self) {
         let mut alone: HashMap<Name<'a>, Option<Spot>> = HashMap::default();
@@ -67,8 +72,9 @@ impl<'a> Walk<'a> {
                 match part.holder {
                     Some(holder) => self.held.entry(Spot { part: holder, ..spot }).or_default().push(spot),
                     None if spot.definition(&self.atlas.sheets).name.contains('.') => self.wait(spot),
+                    None if self.kind(spot) == DefinitionKind::Constant => {}
                     None => {
-                        drop(alone.entry(self.name(spot)).and_modify(|it| *it = None).or_insert(Some(spot)))
+                        alone.entry(self.name(spot)).and_modify(|it| *it = None).or_insert(Some(spot));
                     }
                 }
             }
@@ -101,9 +107,15 @@ impl<'a> Walk<'a> {
         self.follow(spot.sheet, &parts[spot.part].uses, &self.atlas.links[spot.sheet].parts[spot.part]);
         self.pending.extend(parts[spot.part].holder.map(|part| Spot { part, ..spot }));
         self.to_load.push(spot.sheet);
-        for member in self.held.remove(&spot).unwrap_or_default() {
+        let (members, links) = (self.held.remove(&spot).unwrap_or_default(), &self.atlas.links[spot.sheet]);
+        let is_class = |used: &Spot| *used != spot && self.kind(*used) == DefinitionKind::Class;
+        let has_foreign_base = !links.parts[spot.part].iter().any(is_class);
+        let read_inside: HashSet<_> = members.iter().flat_map(|it| &parts[it.part].uses.members).collect();
+        for member in members {
             let (part, name) = (&parts[member.part], self.name(member));
-            let is_hook = part.may_override && !self.ever_read.contains(&name);
+            // The code that calls it may be a base's, which cannot be seen.
+            let is_hook = part.may_override
+                && (!self.ever_read.contains(&name) || has_foreign_base && !read_inside.contains(&name.1));
             if part.is_implicit || is_hook || self.read.contains(&name) {
                 self.pending.push(member);
             } else {
@@ -112,11 +124,19 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Its top-level code runs, and its constants and those of its classes are worked out.
     fn load(&mut self, sheet: usize) {
-        if !std::mem::replace(&mut self.loaded[sheet], true) {
-            let links = &self.atlas.links[sheet];
-            self.follow(sheet, &self.atlas.sheets[sheet].sketch.on_load, &links.on_load);
-            self.to_load.extend(links.loads.iter().map(|(other, _)| other));
+        if std::mem::replace(&mut self.loaded[sheet], true) {
+            return;
         }
+        let (sketch, links) = (&self.atlas.sheets[sheet].sketch, &self.atlas.links[sheet]);
+        self.follow(sheet, &sketch.on_load, &links.on_load);
+        for part in 0..sketch.parts.len() {
+            if self.kind(Spot { sheet, part }) == DefinitionKind::Constant {
+                let others = links.parts[part].iter().copied().filter(|used| *used != Spot { sheet, part });
+                self.follow(sheet, &sketch.parts[part].uses, &others.collect::<Vec<_>>());
+            }
+        }
+        self.to_load.extend(links.loads.iter().map(|(other, _)| other));
     }
 }

@@ -52,7 +52,7 @@ fn planned(held: &Held, found: &HashMap<&str, &Item>, gone: &HashSet<&str>) -> P
 fn undecided(decided: &Decided, unit: &Unit) -> Option<Planned> {
     let new: Vec<_> =
         unit.findings.iter().filter(|item| !decided.spoken_for.contains(item.id())).cloned().collect();
-    let is_free = |id: &String| !decided.units.contains_key(id) && !decided.retired.contains(id);
+    let is_free = |id: &String| !decided.units.contains_key(id) && !decided.retired.contains_key(id);
     let id = std::iter::once(unit.id.clone())
         .chain((2..).map(|nth| format!("{}-{nth}", unit.id)))
         .find(is_free)?;

@@ -16,8 +16,8 @@ use crate::unit::Unit;
 #[derive(Default)]
 pub struct Decided {
     pub(super) units: BTreeMap<String, Held>,
-    /// The ids of the units that were split up or consumed, which are never used again.
-    pub(super) retired: HashSet<String>,
+    /// The units that were split up or consumed. The map's findings never get one of their ids again.
+    pub(super) retired: BTreeMap<String, Unit>,
     /// The findings that are in a unit, or were dropped from one.
     pub(super) spoken_for: HashSet<String>,
     /// The units that the entry being replayed has made.
@@ -131,7 +131,7 @@ impl Decided {
     /// Another branch may have taken its id or its findings first. What is then left of them is pending on the map.
     fn adopt(&mut self, unit: &Unit) {
         let is_taken = self.units.contains_key(&unit.id)
-            || self.retired.contains(&unit.id)
+            || self.retired.contains_key(&unit.id)
             || unit.findings.iter().any(|item| self.spoken_for.contains(item.id()));
         if !is_taken {
             self.spoken_for.extend(unit.findings.iter().map(|item| item.id().to_owned()));
@@ -158,8 +158,8 @@ impl Decided {
 
     /// The entry names a unit that another branch has reshaped, so whatever holds its findings now is in doubt.
     fn reopen_overlaps(&mut self, id: &str, entry: &Entry) {
-        let seen = entry.holds.iter().filter(|unit| unit.id == id).flat_map(|unit| &unit.findings);
-        let seen: HashSet<_> = seen.map(Item::id).collect();
+        let seen = entry.holds.iter().filter(|unit| unit.id == id).chain(self.retired.get(id));
+        let seen: HashSet<_> = seen.flat_map(|unit| &unit.findings).map(Item::id).collect();
         for held in
             self.units.values_mut().filter(|it| it.unit.findings.iter().any(|item| seen.contains(item.id())))
         {
@@ -168,8 +168,9 @@ impl Decided {
     }
 
     fn retire(&mut self, id: &str) -> Option<Unit> {
-        self.retired.insert(id.to_owned());
-        self.units.remove(id).map(|held| held.unit)
+        let unit = self.units.remove(id)?.unit;
+        self.retired.insert(id.to_owned(), unit.clone());
+        Some(unit)
     }
 
     fn add(&mut self, unit: Unit) {
@@ -181,7 +182,7 @@ impl Decided {
         let Some(Unit { findings, scope, note, .. }) = self.retire(id) else { return };
         let part = |new_id: String, findings: Vec<Item>| {
             let mut part = Unit { scope: scope.clone(), note: note.clone(), ..assemble(new_id, findings) };
-            part.reasons.push(format!("split from {id}"));
+            part.reasons.extend((part.id != id).then(|| format!("split from {id}")));
             part
         };
         let (chosen, rest): (Vec<_>, Vec<_>) =
