@@ -47,10 +47,21 @@ install_actionlint() {
   micromamba create --quiet --yes --prefix "$PWD/tools/.conda" --channel conda-forge actionlint=1.7.12
 }
 
+# The dashboard's tests drive the browser that CHROME names. One that is already installed will do.
+install_browser() {
+  local name
+  for name in "${CHROME:-chromium}" chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" /Applications/Chromium.app/Contents/MacOS/Chromium; do
+    CHROME=$(command -v "$name") && export CHROME && return
+  done
+  install_program chromium chromium 123
+}
+
 install_tools() {
   # The worked example of an adapter is for Ruby, and the editor examples are for Neovim.
   install_program ruby ruby 3.1
   install_program nvim neovim 0.7
+  install_browser
   install_python tools
   install_node tools
 }

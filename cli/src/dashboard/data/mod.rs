@@ -1,0 +1,96 @@
+//! All that the page shows, in the shapes of `page/data.d.ts`. Gathering it runs none of the project's code.
+
+pub mod claims;
+mod mutants;
+mod paths;
+pub mod plan;
+mod sources;
+mod spec;
+
+use claimant_claims::catalog::Catalog;
+use claimant_claims::coverage::coverage;
+use claimant_contract::Span;
+use claimant_gates::catalogue::Catalogue;
+use claimant_gates::check::Request;
+use claimant_languages::Adapters;
+use claimant_spec::{Folders, Spec};
+use claimant_workspace::finding::Findings;
+use claimant_workspace::problem::Problems;
+use claimant_workspace::project::Workspace;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use self::sources::Sources;
+
+/// Each function's history costs a walk through git's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Histories {
+    Included,
+    OnRequest,
+}
+
+/// What one view shows. With neither data nor errors, nothing has produced it yet.
+#[derive(Serialize)]
+pub struct Part<T> {
+    data: Option<T>,
+    errors: Vec<String>,
+}
+
+impl<T> From<anyhow::Result<Option<T>>> for Part<T> {
+    fn from(read: anyhow::Result<Option<T>>) -> Self {
+        match read {
+            Ok(data) => Self { data, errors: Vec::new() },
+            Err(error) => Self { data: None, errors: messages(&Problems::from(&error)) },
+        }
+    }
+}
+
+fn messages(problems: &Problems) -> Vec<String> {
+    problems.0.iter().map(ToString::to_string).collect()
+}
+
+pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) -> Json {
+    let sources = &mut Sources::default();
+    let (catalogs, unreadable) = Catalog::load_readable(workspace, adapters);
+    let claims = claims::read(workspace, &catalogs, histories, sources);
+    let spec = Spec::exists(workspace).then(|| Spec::load(workspace, adapters, &Folders::default()));
+    let spec = Part::from(spec.transpose());
+    let drift = spec.data.as_ref().map(|spec| spec.shared_findings(workspace));
+    let tree = spec.data.as_ref().map(|spec| spec::tree(workspace, spec, sources));
+    let mut data = json!({
+        "name": workspace.root.file_name().map(|name| name.to_string_lossy()),
+        "release": env!("CARGO_PKG_VERSION"),
+        "claims": Part { data: claims, errors: messages(&unreadable) },
+        // It fails only where there is no function to count.
+        "coverage": Part { data: coverage(workspace, &catalogs, &[], None).ok(), errors: messages(&unreadable) },
+        "mutants": Part::from(Ok(mutants::read(workspace, adapters, sources))),
+        "findings": findings(workspace, adapters, drift, sources),
+        "spec": Part { data: tree, errors: spec.errors },
+        "map": Part::from(plan::map(workspace, adapters).map(Some)),
+        "plan": plan::read(workspace, adapters),
+    });
+    data["errors"] = adapters.faults().collect();
+    paths::shorten(&mut data, workspace);
+    data["sources"] = json!(sources.read(&workspace.root));
+    data
+}
+
+/// Those of the gates, and the spec's drift.
+fn findings(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    drift: Option<Findings>,
+    sources: &mut Sources,
+) -> Part<Json> {
+    let Part { data: report, errors } =
+        claimant_evidence::check(workspace, adapters, &Request::default()).map(Some).into();
+    let groups: Vec<_> = report.iter().map(|report| report.to_findings()).chain(drift).collect();
+    for place in groups.iter().flat_map(|group| &group.found).filter_map(|found| found.place.as_ref()) {
+        sources.around(&place.file, Span { line: place.line, end_line: place.line });
+    }
+    let catalogue = Catalogue::of(adapters);
+    let gates: Json = catalogue.0.iter().map(|gate| (gate.name, gate.summary)).collect();
+    let (totals, notes) = report.map(|report| (report.totals, report.notes)).unwrap_or_default();
+    let data = json!({"groups": groups, "gates": gates, "totals": totals, "notes": notes});
+    Part { data: (!groups.is_empty()).then_some(data), errors }
+}
