@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use claimant_ci::report::Part;
 use claimant_ci::run::{self as ci, Check};
 use claimant_languages::Adapters;
-use claimant_map::item::{Item, Source};
+use claimant_map::item::{Class, Item, Source};
 use claimant_map::sweep::{self, Presence, Sweep, sweep};
 use claimant_map::unit::Unit;
-use claimant_mutation::graded::Graded;
+use claimant_mutation::graded::{Graded, Totals};
 use claimant_mutation::{Recording, grade, list_mutants, run_tests};
 use claimant_spec::{Folders, Spec};
 use claimant_workspace::progress::Progress;
@@ -24,6 +24,8 @@ pub struct Exam<'a> {
     pub checks: Vec<Part>,
     /// The spec's capability files.
     pub capabilities: BTreeSet<String>,
+    /// How many of its scenarios are tagged.
+    pub scenarios: usize,
     adapters: &'a Adapters,
     progress: &'a dyn Progress,
     _worktree: Worktree<'a>,
@@ -48,19 +50,29 @@ impl<'a> Exam<'a> {
     ) -> anyhow::Result<Self> {
         let workspace = worktree.workspace()?;
         let mut only = vec![Check::Verify, Check::Gates];
-        let mut capabilities = BTreeSet::new();
+        let (mut capabilities, mut scenarios) = (BTreeSet::new(), 0);
         if Spec::exists(&workspace) {
             only.push(Check::Spec);
             // A spec that does not load is a finding of its check.
             if let Ok(spec) = Spec::load(&workspace, adapters, &Folders::default()) {
                 let files = spec.capabilities.values().filter_map(|capability| capability.file.as_ref());
                 capabilities.extend(files.map(|file| spec.path_in(&workspace, file)));
+                scenarios = spec.scenarios().filter(|(_, scenario)| !scenario.sites.is_empty()).count();
             }
         }
         let checks =
             ci::run(&workspace, adapters, &ci::Options { only, ..Default::default() }, progress)?.parts;
         let tests = run_tests(&workspace, adapters, progress)?;
-        Ok(Self { workspace, tests, checks, capabilities, adapters, progress, _worktree: worktree })
+        Ok(Self {
+            workspace,
+            tests,
+            checks,
+            capabilities,
+            scenarios,
+            adapters,
+            progress,
+            _worktree: worktree,
+        })
     }
 
     pub fn framework(&self, project: &str, language: &str) -> Option<&str> {
@@ -112,6 +124,7 @@ impl<'a> Exam<'a> {
             let presence = match (&item.mutant, grade) {
                 _ if items.contains_key(item.id()) => Presence::Found,
                 (Some(survivor), Ok(graded)) => presence_of(&survivor.id, graded),
+                (None, Ok(graded)) if self.is_only_reached(item, graded) => Presence::Found,
                 (_, Err(_)) if item.source == Source::Mutation => Presence::Unknown,
                 _ => swept.presence(item),
             };
@@ -121,6 +134,15 @@ impl<'a> Exam<'a> {
             (presence != Presence::Gone).then(|| (Item { mutant, ..now.clone() }, presence))
         };
         Ok(unit.findings.iter().filter_map(look_up).collect())
+    }
+
+    /// Whether the function that lacked evidence still has no supported claim, and no mutant that a test notices.
+    /// The map takes a test that merely calls it for evidence.
+    fn is_only_reached(&self, item: &Item, graded: &Graded) -> bool {
+        let Some(key) = item.key.as_ref().filter(|_| item.class == Class::NoEvidence) else { return false };
+        let totals: Totals = graded.of_function(&item.project, key).iter().map(|it| it.outcome()).collect();
+        let mut passed = self.checks.iter().flat_map(|part| &part.findings.passed);
+        totals.score() == Some(0.0) && !passed.any(|claim| claim.contains(&format!("{key}::")))
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use anyhow::Context;
 use claimant_claims::diff::{self, diff};
 use claimant_claims::verify::{self, verify};
-use claimant_map::item::{Item, Source};
+use claimant_map::item::{Item, Source, Work};
 use claimant_map::sweep::Presence;
 use claimant_map::unit::Unit;
-use claimant_mutation::graded::Totals;
+use claimant_mutation::graded::{Graded, Totals};
 use claimant_workspace::files::write_atomically;
 use claimant_workspace::project::OWN_FOLDER;
 
@@ -56,7 +56,9 @@ impl<'a> Trial<'_, 'a> {
             let why = format!("{file} is not committed, so it is not part of the base");
             return Ok(Verdict::TurnedDown(vec![Kind::CouldNotRun.because(why)]));
         }
-        let grade = base.grade(&self.own_code(), false);
+        // Only what asks for tests can be found, or answered, by a grade.
+        let pins = unit.findings.iter().any(|item| item.class.work() == Work::Pin);
+        let grade = if pins { base.grade(&self.own_code(), false) } else { Ok(Graded::default()) };
         let open = base.open_findings(unit, &grade)?;
         if open.is_empty() {
             return Ok(Verdict::Gone);
@@ -77,7 +79,13 @@ impl<'a> Trial<'_, 'a> {
             return Ok(Verdict::TurnedDown(reasons));
         }
         let idle = || {
-            let reasons = [Kind::Provider.because("the provider changed nothing")].into_iter();
+            let why = match run.settings.provider.command {
+                Some(_) => "the provider changed nothing",
+                None => {
+                    "there is no mechanical fix for this; `--provider` can hand it to an agent or a codemod"
+                }
+            };
+            let reasons = [Kind::Provider.because(why)].into_iter();
             Ok(Verdict::TurnedDown(reasons.chain(remains(&open, &grade)).collect()))
         };
         // A finding about a claim may need no more than a new record.
@@ -91,7 +99,7 @@ impl<'a> Trial<'_, 'a> {
             return Ok(Verdict::TurnedDown(reasons));
         }
         let broken = |error| Ok(Verdict::TurnedDown(vec![Kind::Breaks.because(format!("{error:#}"))]));
-        let tree = match self.record_claims(&worktree, &items) {
+        let tree = match self.record_claims(&worktree, &review) {
             Ok(tree)
                 if tree == run.repository.git(&["rev-parse", &format!("{}^{{tree}}", tip.commit)])? =>
             {
@@ -155,19 +163,26 @@ impl<'a> Trial<'_, 'a> {
     }
 
     /// Brings up to date the records of the functions that the fix or the unit concerns, and gives the tree with them.
-    fn record_claims(&self, worktree: &Worktree<'_>, open: &[Item]) -> anyhow::Result<String> {
+    fn record_claims(&self, worktree: &Worktree<'_>, review: &Review<'_>) -> anyhow::Result<String> {
         let (workspace, Run { adapters, progress, .. }) = (worktree.workspace()?, self.run);
-        let changes = diff(&workspace, adapters, &self.tip.commit)?.changes.into_iter();
-        let changed = changes.filter(|it| it.kind != diff::Kind::UnclaimedChanged).map(|it| it.key);
-        let found =
-            open.iter().filter(|item| item.source == Source::Claims).filter_map(|item| item.key.clone());
-        let selectors = Vec::from_iter(changed.chain(found).collect::<BTreeSet<_>>());
-        if selectors.is_empty() {
-            return worktree.git(&["write-tree"]);
+        let of_claims = review.open.iter().filter(|item| item.source == Source::Claims);
+        let mut keys: BTreeSet<_> = of_claims.filter_map(|item| item.key.clone()).collect();
+        if !review.only_tests() {
+            let changes = diff(&workspace, adapters, &self.tip.commit)?.changes.into_iter();
+            keys.extend(changes.filter(|it| it.kind != diff::Kind::UnclaimedChanged).map(|it| it.key));
         }
-        verify(&workspace, adapters, &verify::Options { selectors, ..Default::default() }, *progress)?;
-        let records = format!("{OWN_FOLDER}/records/");
-        Ok(worktree.capture("HEAD", |path| !path.contains(&records))?.tree)
+        let reviewed = worktree.git(&["write-tree"])?;
+        if keys.is_empty() {
+            return Ok(reviewed);
+        }
+        let options = verify::Options { selectors: Vec::from_iter(keys), ..Default::default() };
+        verify(&workspace, adapters, &options, *progress)?;
+        let is_record = |path: &str| path.contains(&format!("{OWN_FOLDER}/records/"));
+        let tree = worktree.capture("HEAD", |path| !is_record(path))?.tree;
+        match edits(self.run.repository, "", &reviewed, &tree)?.iter().find(|edit| !is_record(&edit.file)) {
+            Some(edit) => anyhow::bail!("checking its claims changes {}", edit.file),
+            None => Ok(tree),
+        }
     }
 
     fn judge(&self, review: &Review<'_>, tree: String, exam: Exam<'a>) -> anyhow::Result<Verdict<'a>> {

@@ -107,3 +107,59 @@ fn the_worktrees_code_runs_and_not_an_editable_install_of_the_checkout() {
     sign_off_swallowed_errors(&repo);
     turned_down(&repo, "breaks", &[("breaks", "test_big` fails")]);
 }
+
+#[test]
+fn the_built_in_provider_does_what_it_can_and_another_does_the_rest() {
+    let repo = Repo::new();
+    // No result of `stamp` can be pinned, since it reads a clock.
+    repo.write(
+        "lib.py",
+        "
+        import time
+
+
+        def is_big(n: int) -> bool:
+            return n > 9
+
+
+        def stamp(n: int) -> float:
+            return time.time() + n
+        ",
+    );
+    repo.write("specs/lib.md", "### Requirement: Loads\n\nIt SHALL load.");
+    repo.write(
+        "test_lib.py",
+        "
+        # Capability: lib
+        import unittest
+
+        import lib
+
+
+        class Lib(unittest.TestCase):
+            # Requirement: Loads
+            # Scenario: Has a name
+            # WHEN it is imported
+            # THEN it has a name
+            def test_name(self):
+                self.assertEqual(lib.__name__, 'lib')
+        ",
+    );
+    let adds =
+        |body: &str| format!("printf '\\n    def test_stamp(self):\\n        {body}\\n' >> test_lib.py");
+    let (calls, tests) = (adds("lib.stamp(1)"), adds("self.assertGreater(lib.stamp(10**12), 10**12)"));
+    let untags = "sed '/^    # /d' test_lib.py > t; mv t test_lib.py";
+    commit_with_providers(&repo, &[("calls", "", &calls), ("tests", "", &tests), ("untags", "", untags)]);
+    sign_off(&repo, &["map"], |_| true);
+    let units = repo.json(&["remediate", "--status"]).json["units"].clone();
+    let [code, spec] = [0, 1].map(|at| units[at]["id"].as_str().unwrap());
+
+    repo.run(&["remediate", spec, "--provider", "untags"]).shows(1, &["fewer of the spec's scenarios"]);
+    let partly = ["1 committed, 1 partly fixed", "1 of 2 findings gone", "remains: lib.py:8"];
+    repo.run(&["remediate"]).shows(1, &partly);
+    assert!(
+        git(&repo, &["show", &format!("{BRANCH}:specs/lib.md")]).contains("\"Has a name\" → test_lib.py")
+    );
+    repo.run(&["remediate", "--provider", "calls"]).shows(1, &partly);
+    repo.run(&["remediate", &code[..6], "--provider", "tests"]).shows(0, &["2 committed", "has 3 commits"]);
+}

@@ -9,7 +9,7 @@ use crate::state::Reason;
 const VERSION: u32 = 1;
 const RULES: [&str; 8] = [
     "Change only the files in scope. You may also add tests and claims for them.",
-    "Remove every finding. Each is checked again, and a surviving mutant is run again.",
+    "Remove every finding. Each is checked again, and a surviving mutant must now fail a test.",
     "Where the work is `pin`, add tests or claims and leave the code as it is. Where it is `mend`, change the code.",
     "Tests, gates, the spec and claims that pass now must still pass, and nothing new may fail.",
     "Do not delete, skip or change an existing test or claim, unless a finding lies in that very test.",

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use claimant_claims::catalog::Catalog;
 use claimant_languages::Adapters;
-use claimant_map::item::{Class, Item, Source};
+use claimant_map::item::{Class, Item, Source, Work};
 use claimant_mutation::graded::{Graded, Tried};
-use claimant_mutation::lessons::{Lesson, learn};
+use claimant_mutation::lessons::{Effort, Lesson, learn};
 use claimant_mutation::{list_mutants, pin};
 use claimant_spec::{Folders, Spec};
 use claimant_workspace::files::write_atomically;
@@ -27,6 +27,9 @@ pub fn fix(
 ) -> anyhow::Result<()> {
     if open.iter().any(|item| item.source == Source::Spec) {
         claimant_spec::write(&Spec::load(&worktree.workspace()?, adapters, &Folders::default())?)?;
+    }
+    if open.iter().all(|item| item.class.work() == Work::Mend) {
+        return Ok(());
     }
     let workspace = &base.workspace;
     let is_asked = |project: &Project, file: &str| open.iter().any(|item| item.file == project.path_of(file));
@@ -57,7 +60,7 @@ pub fn fix(
                 continue;
             }
             let framework = base.framework(&catalog.project.name, adapter.name());
-            let lessons = learn(workspace, &catalog, &ours, framework, progress)?;
+            let lessons = learn(workspace, &catalog, &ours, framework, Effort::Full, progress)?;
             let differences = ours.iter().zip(&lessons).filter_map(|(mutant, lesson)| match lesson {
                 Lesson::Differs(difference) => Some((*mutant, difference)),
                 _ => None,

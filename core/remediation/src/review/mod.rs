@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use claimant_ci::policy::Comparison;
 use claimant_contract::Span;
 use claimant_languages::Adapters;
-use claimant_map::item::Item;
+use claimant_map::item::{Item, Source};
 use claimant_map::unit::Unit;
 use claimant_syntax::Language;
 use claimant_workspace::finding::Finding;
@@ -61,22 +61,41 @@ impl Review<'_> {
                 Problems::from(&error).findings().iter().map(|it| Kind::Breaks.because(placed(it))).collect()
             }
         };
-        [comparison.rules(), comparison.claims()].into_iter().flat_map(reasons).collect()
+        // Tests cannot be what keeps the claims from being read.
+        let claims =
+            comparison.claims().or_else(|error| if self.only_tests() { Ok(Vec::new()) } else { Err(error) });
+        [comparison.rules(), claims].into_iter().flat_map(reasons).collect()
+    }
+
+    pub fn only_tests(&self) -> bool {
+        self.edits.iter().all(|edit| self.is_test(&edit.file))
     }
 
     /// The changed files that hold code, and are not there for tests alone.
     pub fn changed_code(&self) -> BTreeSet<String> {
-        let is_code = |file: &&String| self.language_of(file).is_some_and(|syntax| !syntax.is_test(file));
-        self.edits.iter().map(|edit| &edit.file).filter(is_code).cloned().collect()
+        self.edits.iter().map(|edit| &edit.file).filter(|file| self.is_code(file)).cloned().collect()
+    }
+
+    fn is_code(&self, file: &str) -> bool {
+        self.language_of(file).is_some_and(|syntax| !syntax.is_test(file))
+    }
+
+    fn is_test(&self, file: &str) -> bool {
+        self.language_of(file).is_some_and(|syntax| syntax.is_test(file))
     }
 
     fn language_of(&self, file: &str) -> Option<&dyn Language> {
         self.adapters.0.iter().map(|adapter| &*adapter.syntax).find(|syntax| syntax.owns(file))
     }
 
+    /// The findings about the file's code. Those of the spec are about its comments.
+    fn findings_of(&self, file: &str) -> impl Iterator<Item = &Item> {
+        self.open.iter().filter(move |item| item.file == file && item.source != Source::Spec)
+    }
+
     /// Those that lie in these lines of the file, as the base has it.
     fn findings_in(&self, file: &str, span: Span) -> impl Iterator<Item = &Item> {
-        self.open.iter().filter(move |it| it.file == file && (span.line..=span.end_line).contains(&it.line))
+        self.findings_of(file).filter(move |it| (span.line..=span.end_line).contains(&it.line))
     }
 }
 

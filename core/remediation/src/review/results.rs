@@ -16,6 +16,9 @@ const COULD_NOT_RUN: &str = "could-not-run";
 impl Review<'_> {
     pub fn of_results(&self, fixed: &Exam<'_>) -> Vec<Reason> {
         let mut reasons = self.of_tests(fixed);
+        if fixed.scenarios < self.base.scenarios {
+            reasons.push(Kind::Weakens.because("fewer of the spec's scenarios are tagged on tests"));
+        }
         let absent = Part::empty("");
         for part in &fixed.checks {
             let earlier = self.base.checks.iter().find(|it| it.findings.source == part.findings.source);
@@ -85,8 +88,12 @@ impl Review<'_> {
         }
         let killers: HashSet<_> =
             graded.iter().flat_map(|it| &it.mutants).filter_map(|it| it.fate().cause).collect();
+        let has_code = files.iter().any(|file| self.is_code(file));
         let is_about_them = |ran: &&Ran<'_>| {
-            ran.reached.is_empty() || !ran.reached.is_disjoint(files) || killers.contains(&ran.test.id)
+            !has_code
+                || ran.reached.is_empty()
+                || !ran.reached.is_disjoint(files)
+                || killers.contains(&ran.test.id)
         };
         let all = fixed.ran();
         let stray = |file: &String| {

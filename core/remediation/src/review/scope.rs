@@ -39,9 +39,10 @@ impl Review<'_> {
         if let Some(mark) = by_text(new).filter(|_| by_text(old).is_none()).or_else(by_path) {
             return weakens(&format!("it would count as {mark}, and be left out of the checks"));
         }
-        if self.base.capabilities.contains(file) {
-            return weakens("the spec loses or changes a line")
-                .filter(|_| !only_gains(old.lines(), new.lines()));
+        let is_document = self.language_of(file).is_none() && !is_claims_file(file);
+        if self.base.capabilities.contains(file) || (is_document && self.unit.files.contains(file)) {
+            return weakens("a requirement or a scenario is lost or changed")
+                .filter(|_| !only_gains(promises(old), promises(new)));
         }
         match self.language_of(file).filter(|syntax| syntax.is_test(file)) {
             _ if self.unit.files.contains(file) || is_claims_file(file) => None,
@@ -70,8 +71,9 @@ impl Review<'_> {
             || (is_marked && !self.is_test(file));
         looks_so && !is_own_code
     }
+}
 
-    pub(super) fn is_test(&self, file: &str) -> bool {
-        self.language_of(file).is_some_and(|syntax| syntax.is_test(file))
-    }
+/// The lines of a document, without the files that the spec's entries point to, since a scenario may move.
+fn promises(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(|line| line.rsplit_once("\" → ").map_or(line, |(scenario, _)| scenario))
 }

@@ -10,8 +10,8 @@ use crate::fix::Edit;
 impl Review<'_> {
     pub(super) fn harm_to_tests(&self, edit: &Edit, syntax: &dyn Language) -> Vec<String> {
         let (file, [old, new]) = (edit.file.as_str(), edit.texts());
-        // The tests in a unit's own file may be what is wrong.
-        let must_only_gain = syntax.is_test(file) && !self.unit.files.contains(&edit.file);
+        // Where a finding lies among tests, they may be what is wrong.
+        let must_only_gain = syntax.is_test(file) && self.findings_of(file).next().is_none();
         let loses = || vec!["it loses or changes code that was there".to_owned()];
         let Some((before, after)) = syntax.parse(file, old).zip(syntax.parse(file, new)) else {
             return if must_only_gain && !only_gains(old.lines(), new.lines()) {
