@@ -126,9 +126,11 @@ impl Authorship {
         }
     }
 
-    /// Whether `.gitattributes` says that it is not generated, whatever its text suggests.
+    /// Whether `.gitattributes` says that it is not generated, or not vendored, whatever its text suggests.
     pub fn is_vouched_for(&self, file: &str) -> bool {
-        self.attribute(Unauthored::Generated, file) == Some(false)
+        [Unauthored::Generated, Unauthored::Vendored]
+            .iter()
+            .any(|kind| self.attribute(*kind, file) == Some(false))
     }
 
     fn attribute(&self, wanted: Unauthored, file: &str) -> Option<bool> {
@@ -169,7 +171,27 @@ pub fn by_text(source: &str) -> Option<Unauthored> {
         return Some(Unauthored::Generated);
     }
     let packed: usize = source.lines().filter(is_packed).map(str::len).sum();
-    (packed * 2 > source.len()).then_some(Unauthored::Minified)
+    if packed * 2 > source.len() {
+        return Some(Unauthored::Minified);
+    }
+    is_bundle(source).then_some(Unauthored::Vendored)
+}
+
+/// Whether it is a library as released for browsers: a licence, and then everything in one wrapper.
+fn is_bundle(source: &str) -> bool {
+    let mut code = source.trim_start();
+    while let Some((_, rest)) = code.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
+        code = rest.trim_start();
+    }
+    let banner = source[..source.len() - code.len()].to_lowercase();
+    let is_release = |word: &str| {
+        let parts = word.trim_start_matches('v').split('.');
+        parts.clone().count() == 3 && parts.into_iter().all(|part| part.parse::<u32>().is_ok())
+    };
+    code.starts_with([';', '(', '!'])
+        && code.trim_start_matches([';', '(', '!', ' ']).starts_with("function")
+        && ["copyright", "license", "(c)"].iter().any(|word| banner.contains(word))
+        && (banner.split_whitespace().any(is_release) || code.contains("define.amd"))
 }
 
 fn says_generated(line: &str) -> bool {

@@ -44,12 +44,18 @@ fn misaligned<'t, 's>(block: Node<'t>, source: &'s str, mut margin: Option<&'s s
 }
 
 /// The same program, line for line, without the forms that the grammar lacks: a line inside brackets that is less
-/// indented than its statement, a type parameter's default, a starred display outside brackets, and a lazy import.
+/// indented than its statement, a type parameter's default, a starred display outside brackets, a lazy import, and
+/// an annotation such as `A[B].C[D]`.
 fn plainer(source: &str) -> String {
     let (mut plain, mut rest) = (String::with_capacity(source.len()), source);
     let (mut depth, mut in_type_parameters, mut in_default) = (0_usize, false, false);
     while let Some(first) = rest.chars().next() {
         let (token, after) = rest.split_at(token_length(rest, first));
+        if let Some(inside) = subscripted_member(after).filter(|_| first == ']' && !in_type_parameters) {
+            plain.push(',');
+            rest = inside;
+            continue;
+        }
         match first {
             '(' | '[' | '{' => {
                 in_type_parameters |= depth == 0 && first == '[' && names_a_generic(&plain);
@@ -74,6 +80,13 @@ fn plainer(source: &str) -> String {
         rest = after;
     }
     plain
+}
+
+/// What follows an opening such as `.name[`.
+fn subscripted_member(text: &str) -> Option<&str> {
+    text.strip_prefix('.')?
+        .trim_start_matches(|c: char| c.is_alphanumeric() || "_.".contains(c))
+        .strip_prefix('[')
 }
 
 /// That of a word, a comment, a string, an escape or one other character.

@@ -72,6 +72,7 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
 pub fn purpose(callee: &Callee) -> Option<Purpose> {
     Some(match (callee.receiver, callee.name) {
         ("Array", "isArray") => Purpose::TypeTest,
+        (_, "length") => Purpose::Length,
         (_, "filter") => Purpose::Filter,
         (_, "catch") if callee.arguments == 1 => Purpose::Rescue,
         (_, "then") if callee.arguments == 2 => Purpose::Rescue,

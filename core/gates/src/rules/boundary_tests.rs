@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::iter::successors;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::Act;
+use claimant_syntax::conduct::{Act, Literal};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::checks::origin;
 use super::code::Code;
 use super::outline::Kind;
 use super::words::{Id, Vocabulary, brief, id, is_upper_case, number_id};
@@ -28,7 +29,8 @@ Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass e
 A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or
 its value. If the flip survived, it is reported even though a test names it. A name in a comment or a title
 does not count. It leaves alone tolerances, clamps that give the same result at the limit, loop counters,
-limits that only pace the work or decide what is logged, examples and benchmarks, and comparisons that
+limits that only pace the work or decide what is logged, readings of the clock, assertions, tables of codes,
+examples and benchmarks, and comparisons that
 `dead-branch` reports.
 
 Bad:
@@ -62,7 +64,15 @@ const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol")
 const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version");
 const RETRIES: Vocabulary = Vocabulary("retries attempts");
 /// They pace the work, and an instant more or less changes nothing.
-const PACES: Vocabulary = Vocabulary("delay throttle debounce backoff poll elapsed monotonic random");
+const PACES: Vocabulary =
+    Vocabulary("delay throttle debounce backoff poll monotonic random fast preload drag");
+/// No test can stop one of these at the limit.
+const CLOCKS: Vocabulary = Vocabulary("now time monotonic counter hrtime");
+/// A constant with one of these in its name is a limit, wherever it stands.
+const BOUNDS: Vocabulary =
+    Vocabulary("max min maximum minimum limit threshold thresh cap capacity quota most least");
+/// A file with more constants than this is a table of codes or of sizes.
+const FEW_CONSTANTS: usize = 8;
 const LOGGERS: Vocabulary = Vocabulary("log logger logging console print warnings debug warn");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -131,6 +141,7 @@ pub fn examine<'a>(
     let mut limits = Limits::default();
     for (name, value) in constants {
         if !TOLERANCES.is_in(name)
+            && (BOUNDS.is_in(name) || constants.len() <= FEW_CONSTANTS)
             && value.is_none_or(|value| value == 0.0 || value.abs() > 1e-4 && value.is_finite())
         {
             limits.constants.push(Constant { name: id(name), value: *value });
@@ -147,7 +158,11 @@ pub fn examine<'a>(
             let is_imported = code.is_imported(head) && (is_upper_case(name) || head == limit.text());
             let is_own = constants.contains_key(name) && (is_upper_case(name) || !is_shadowed(code, limit));
             let is_inherited = is_upper_case(name) && head != limit.text();
+            let is_qualified = matches!(code.act(limit), Act::Member { object, .. } if !matches!(code.act(object), Act::This))
+                && head.starts_with(char::is_uppercase)
+                && !is_own;
             if (is_own || is_imported || is_inherited)
+                && (BOUNDS.is_in(name) || !is_qualified)
                 && !CODES.ends(name)
                 && matters(code, node, limit, other)
             {
@@ -179,9 +194,11 @@ fn is_shadowed<'a>(code: &Code<'a>, limit: Node<'a>) -> bool {
 
 /// Whether flipping the comparison would change anything that a test should see.
 fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
+    let Some(function) = code.function_of(comparison) else { return false };
+    let is_timed = code.calls_in(origin(code, function, other)).any(|call| CLOCKS.ends(call.name));
     if code.literal(other).is_some()
-        || code.function_of(comparison).is_none()
         || PACES.is_in(comparison.text())
+        || is_timed && !code.is_main_work(comparison)
     {
         return false;
     }
@@ -203,7 +220,10 @@ fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: No
                 }
             }
         }
-        _ => true,
+        Some((node, _)) => {
+            code.conduct.assertion(node).is_none() || code.is_main_work(node) && BOUNDS.is_in(limit.text())
+        }
+        None => true,
     }
 }
 
@@ -224,7 +244,13 @@ fn clamps<'a>(code: &Code<'a>, choice: Node<'a>, deed: Node<'a>, limit: Node<'a>
     };
     let mut other_ways = successors(Some(choice), |node| node.next()).take(4).flat_map(Node::subtree);
     let cuts = code.sliced(result).is_some() && code.mentions(result, limit).next().is_some();
-    cuts || is_either(result) && other_ways.any(|node| is_either(node) && is_outcome(node))
+    // What is worked out from the limit, such as the excess over it, meets the other branch there.
+    let is_worked_from = !matches!(code.act(deed), Act::Raise(_) | Act::Call { .. })
+        && code.mentions(result, limit).any(|it| !matches!(code.act(code.user(it).0), Act::Return(_)))
+        && !code.within(result).any(|(_, act)| {
+            matches!(act, Act::Literal(Literal::Text(_)) | Act::Interpolation | Act::Pair { .. })
+        });
+    cuts || is_worked_from || is_either(result) && other_ways.any(|node| is_either(node) && is_outcome(node))
 }
 
 /// A constant, and the comparisons with it, each with its file.

@@ -12,6 +12,9 @@ use super::Note;
 /// How far up or down a gate follows nested code, so that no file makes it slow.
 pub const DEPTH: usize = 48;
 
+/// About three plain statements, in nodes.
+const FEW_NODES: usize = 50;
+
 pub struct Code<'a> {
     pub conduct: &'a dyn Conduct,
     pub root: Node<'a>,
@@ -316,6 +319,26 @@ impl<'a> Code<'a> {
         last.is_some_and(|last| {
             matches!(self.act(self.deed(last)), Act::Return(_) | Act::Raise(_) | Act::Jump)
         })
+    }
+
+    /// Whether the function that it is in does little else.
+    pub fn is_main_work(&self, node: Node<'a>) -> bool {
+        let body = match self.named_function_of(node).map(|(function, _)| self.act(function)) {
+            Some(Act::Function { body, .. }) => body,
+            _ => self.root,
+        };
+        body.subtree().len() <= node.subtree().len() + FEW_NODES
+    }
+
+    /// Whether it is the length of a collection that is sure to be there.
+    pub fn is_length(&self, node: Node<'a>) -> bool {
+        let callee = match self.act(node) {
+            Act::Member { object, name } => {
+                Some(Callee { name, receiver: object.text(), import: "", arguments: 0 })
+            }
+            _ => self.call(node).map(|call| self.callee(call)),
+        };
+        !node.text().contains('?') && callee.and_then(|it| self.conduct.purpose(&it)) == Some(Purpose::Length)
     }
 
     /// Whether it is a loop that declares a counter before its condition.

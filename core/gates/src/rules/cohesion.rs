@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::Act;
+use claimant_syntax::conduct::{Act, Role};
 use foldhash::{HashMap, HashSet};
 
 use super::code::Code;
@@ -15,13 +15,13 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A file whose definitions form groups that never refer to each other",
     help: "move each group to a module of its own",
-    explanation: r#"Reports a file whose top-level definitions fall into two or more sizeable groups, with no
-reference from one group to another.
+    explanation: r#"Reports a file whose top-level definitions fall into two or more sizeable groups, or classes,
+with no reference from one to another.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
 It leaves alone a flat bag of independent utilities, files of types or of tests, a small group beside a large
-one, and groups that use the same names or whose own names share a subject,, as a reader and a writer of one
+one, and groups that use the same names or whose own names share a subject, as a reader and a writer of one
 format do.
 
 Bad:
@@ -67,8 +67,16 @@ pub fn examine(code: &Code) -> Option<Note> {
     let symbols = symbols(code);
     let mut groups = groups(code, &symbols);
     let is_two_pairs = symbols.len() == 4;
+    // A class with a base belongs with its kin.
+    let is_free_class = |symbol: &&Symbol| {
+        symbol.functions > 0
+            && matches!(code.act(symbol.node), Act::Class { bases: None, .. })
+            && acts(code, symbol)
+    };
+    let is_few = workers(&symbols) <= MOST_GROUPS;
     groups.retain(|group| {
         workers(group.iter().copied()) > 1 && (is_two_pairs || size(code, group) >= SMALLEST_GROUP)
+            || is_few && group.iter().any(is_free_class)
     });
     // Many groups, or many definitions in none, are a bag of utilities.
     let is_bag =
@@ -88,6 +96,14 @@ pub fn examine(code: &Code) -> Option<Note> {
     let message =
         format!("the file holds {} groups that never refer to each other: {}", lists.len(), lists.join("; "));
     Some(Note { line: groups[1][0].node.span().line, subject: "groups".into(), message })
+}
+
+/// Whether a class has a method that its users call by name, and so is more than a record.
+fn acts<'a>(code: &Code<'a>, class: &Symbol<'a>) -> bool {
+    code.conduct.role(class.node) != Role::Abstract
+        && code.within(class.node).any(|(node, act)| {
+            matches!(act, Act::Function { .. }) && code.conduct.role(node) == Role::Ordinary
+        })
 }
 
 /// How many of the definitions hold code.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::code::{Call, Code};
 use super::handles::{Fate, fate, is_local, is_settled};
-use super::lifetimes::{LAST_EVENTS, is_for_life, is_given, is_own};
+use super::lifetimes::{LAST_EVENTS, has_teardown, is_for_life, is_given, is_own, only_listens};
 use super::outline::sorted;
 use super::words::{Id, RELEASES, Vocabulary, brief, id, words};
 use super::world::World;
@@ -25,7 +25,7 @@ What is set up and never taken down piles up with every instance, and outlives w
 
 It matches the resource and not the name, so a `start` that `hide` undoes is fine. It leaves alone
 collections, queues and codecs, listeners on something that the owner made or that ends by itself, and what is
-set up once for the life of the program.
+set up once for the life of the program, or in an example.
 
 Bad:
 
@@ -196,17 +196,19 @@ fn outlives<'a>(code: &Code<'a>, class: Option<Node<'a>>, call: Call<'a>) -> boo
         return false;
     }
     let is_everlasting = code.conduct.is_everlasting(target.text());
-    let Some(class) = class else {
-        let is_setup = code.named_function_of(call.node).is_none_or(|(_, name)| SETUP.starts(name));
-        return is_everlasting && !is_setup && !STREAMS.ends(target.text());
-    };
+    let is_stream = STREAMS.ends(target.text());
+    let owner = class.or(code.function_of(call.node)).unwrap_or(code.root);
     let ends =
-        || code.calls_in(class).any(|other| other.receiver_text() == target.text() && awaits_end(other));
-    is_everlasting
-        || !STREAMS.ends(target.text())
-            && !ends()
-            && !is_own(code, class, call)
-            && is_given(code, class, target)
+        || code.calls_in(owner).any(|other| other.receiver_text() == target.text() && awaits_end(other));
+    match class {
+        Some(class) if is_everlasting => !is_stream || has_teardown(code, class),
+        _ if is_stream => false,
+        Some(class) => !ends() && !is_own(code, class, call) && is_given(code, class, target),
+        None if is_everlasting => {
+            code.named_function_of(call.node).is_some_and(|(_, name)| !SETUP.starts(name))
+        }
+        None => only_listens(code, call) && !ends(),
+    }
 }
 
 fn is_removed<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>, resource: &Resource) -> bool {
@@ -242,7 +244,11 @@ fn one_way<'a>(code: &Code<'a>, function: Node<'a>, act: Act<'a>) -> Option<Held
     let is_inverse = |name: &str| RELEASES.starts(name) || REMOVALS.starts(name);
     let is_undone = code.within(owner).any(|(node, act)| match act {
         Act::Function { name, .. } => is_inverse(name) || name.starts_with('['),
-        Act::Call { .. } => code.call(node).is_some_and(|call| is_inverse(call.name)),
+        // To take from a free list is part of acquiring.
+        Act::Call { .. } => code.call(node).is_some_and(|call| {
+            is_inverse(call.name) && !(takes_resource && body.contains(node) && REMOVALS.starts(call.name))
+        }),
+        Act::Yield => body.contains(node),
         Act::Assign { target, .. } if target.text() == store.text() && !body.contains(node) => {
             code.function_of(node).is_some_and(|setter| code.conduct.role(setter) != Role::Constructor)
         }

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Literal, Purpose, Relation};
+use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal, Purpose, Relation};
 use foldhash::HashMap;
 
 use super::code::{Code, DEPTH};
@@ -16,8 +16,8 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A condition that an earlier guard on the same variable has decided",
     help: "reorder or correct the conditions, or remove the one that decides nothing",
-    explanation: r#"Reports a condition that can go only one way, given the guards before it and around it:
-ranges, equality, null and truthiness.
+    explanation: r#"Reports a condition that can go only one way, given the guards and assertions before it and
+around it: ranges, lengths, equality, null and truthiness.
 
 Either a branch never runs, or a check checks nothing. Often two tests are in the wrong order, or one names
 the wrong variable.
@@ -172,6 +172,13 @@ impl<'a> Reader<'_, 'a> {
                             || is_chain && !matches!(act, Act::If { then, .. } if then == earlier))
                     {
                         guards.push((condition, false));
+                    } else if let Some(Assertion {
+                        subject: Some(subject),
+                        expects: Expectation::Truthy,
+                        is_negated,
+                    }) = code.conduct.assertion(code.deed(earlier))
+                    {
+                        guards.push((subject, !is_negated));
                     }
                 }
             }
@@ -199,11 +206,10 @@ impl<'a> Reader<'_, 'a> {
             known.extend(self.implied[&(guard.id(), outcome)].iter().filter(is_alike).copied());
         }
         let answer = |known: &[Atom], may_be_nan| {
-            decide(
-                &known.iter().map(|atom| (atom.test, atom.holds)).collect::<Vec<_>>(),
-                asked.test,
-                may_be_nan,
-            )
+            let is_length = asked.test.name().is_none() && code.is_length(asked.subject);
+            let given = is_length.then_some((Test::Against(Relation::AtLeast, Literal::Number(0.0)), true));
+            let known: Vec<_> = known.iter().map(|atom| (atom.test, atom.holds)).chain(given).collect();
+            decide(&known, asked.test, may_be_nan)
         };
         if known.is_empty() {
             return None;

@@ -25,7 +25,8 @@ functions that return a disposable or an unsubscribing function.
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
 It leaves alone subscriptions that end by themselves, those to something that the subscriber made and so
-outlives, those that the owner cancels in another way, and those made once as a program starts.
+outlives, those that the owner cancels in another way, and those made once as a program starts. A
+subscriber object that is passed in can cancel by itself.
 
 Bad:
 
@@ -57,6 +58,8 @@ const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe");
 /// A stream that goes through one of these ends by itself.
 const FINITE: Vocabulary = Vocabulary("take first until once http of timer post get put delete request");
 const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer callback watcher");
+/// Given one of these, a stream ties the subscription to it.
+const SUBSCRIBERS: Vocabulary = Vocabulary("subscriber observer subject destination sink");
 /// An argument of such a name says what to subscribe to, and is no callback.
 const TOPICS: Vocabulary = Vocabulary("topic topics channel channels id name key user email plan");
 
@@ -152,7 +155,19 @@ fn ends_anyway<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
     };
     let mut links = call.receiver.into_iter().flat_map(|receiver| code.calls_in(receiver));
     let mut later = call.arguments().skip(1).filter_map(|argument| code.name(argument));
+    let is_subscriber = |argument: Node<'a>| match code.call(origin(code, owner, argument)) {
+        Some(maker) => maker.name != "bind" && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name),
+        None => code.name(argument).is_some_and(|name| SUBSCRIBERS.ends(name)),
+    };
+    // A callback that tidies up after the very thing that has closed.
+    let buries = |receiver| {
+        LAST_EVENTS.is_in(call.name)
+            && call.arguments().any(|it| code.mentions(it, receiver).next().is_some())
+    };
     code.calls_in(owner).any(cancels)
+        || call.name == "subscribe" && call.arguments().take(1).any(is_subscriber)
+        || call.receiver.is_some_and(buries)
+        || Vocabulary("token").ends(call.receiver_text())
         || links.any(|link| FINITE.starts(link.name) || FINITE.ends(link.receiver_text()))
         || later.any(|name| Vocabulary("dispose disposables subscriptions").ends(name))
         || LAST_EVENTS.ends(call.name)

@@ -203,14 +203,16 @@ fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
         raise(&boundary_tests::GATE, file, &mut [note].into_iter());
     }
     for (file, facts) in (0..).zip(world.files.iter().map(|file| file.facts)) {
-        raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
         raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
-        raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
-        raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));
-        raise(&silent_failure::GATE, file, &mut facts.silences.iter().cloned());
         raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
         raise(&pin_values::GATE, file, &mut pin_values::judge(world, file));
-        raise(&cohesion::GATE, file, &mut facts.split.iter().cloned());
         raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
+        if world.files[file as usize].is_product() {
+            raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
+            raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
+            raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));
+            raise(&silent_failure::GATE, file, &mut facts.silences.iter().cloned());
+            raise(&cohesion::GATE, file, &mut facts.split.iter().cloned());
+        }
     }
 }

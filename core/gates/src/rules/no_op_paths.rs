@@ -5,7 +5,7 @@ use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal, Purpose, Re
 use serde::{Deserialize, Serialize};
 
 use super::checks::{assertions, origin};
-use super::code::{Call, Code};
+use super::code::{Call, Code, DEPTH};
 use super::words::{Vocabulary, words};
 use super::world::{Place, World};
 use super::{Gate, Mode, Note};
@@ -19,7 +19,8 @@ pub const GATE: Gate = Gate {
 that reaches it, directly or through its callers, asserts that something is still there afterwards or that
 nothing was removed.
 
-Tests of cleanup tend to check that the stale entry goes. They still pass when everything goes.
+Tests of cleanup tend to check that the stale entry goes. They still pass when everything goes. Where
+one condition triggers the whole cleanup, a test that is seen to meet it does not count.
 
 It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the
 thing to remove exists, or that removes nothing, and cleanup in examples and benchmarks.
@@ -72,6 +73,8 @@ const STATES: Vocabulary = Vocabulary("expired stale idle full dead done closed 
 pub struct Cleanup {
     unit: u32,
     removal: Removal,
+    /// One condition decides whether anything goes at all.
+    is_triggered: bool,
     note: Note,
 }
 
@@ -90,6 +93,10 @@ pub struct Shown {
     something_kept: bool,
     empty_result: bool,
     full_result: bool,
+    /// It cleans up once, and expects less than it put in.
+    shrinks: bool,
+    /// It cleans up something new, and expects that to be empty still.
+    idles: bool,
 }
 
 fn is_cleanup(name: &str) -> bool {
@@ -103,15 +110,18 @@ fn is_cleanup(name: &str) -> bool {
 pub fn examine(code: &Code, homes: &[u32]) -> Vec<Cleanup> {
     let cleanups = code.source().filter_map(|(node, act)| {
         let Act::Function { name, body, .. } = act else { return None };
-        let removal = is_cleanup(name).then(|| removal(code, body))??;
+        let removal = is_cleanup(name).then(|| removal(code, name, body))??;
+        let is_triggered = code.statements(body).into_iter().any(|statement| {
+            matches!(code.act(code.deed(statement)), Act::If { condition, .. } if decides(code, condition, ""))
+        });
         let message = format!("no test shows that `{}` keeps what it should not remove", code.place(node));
-        Some(Cleanup { unit: homes[node.id()], removal, note: code.note(node, "", message) })
+        Some(Cleanup { unit: homes[node.id()], removal, is_triggered, note: code.note(node, "", message) })
     });
     cleanups.collect()
 }
 
 /// How the code removes things under a condition, if it does.
-fn removal<'a>(code: &Code<'a>, body: Node<'a>) -> Option<Removal> {
+fn removal<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> Option<Removal> {
     let filter = code.within(body).map(|(node, _)| node).find(|node| is_filter(code, *node));
     let is_filtered = |value: Node<'a>| {
         filter.is_some_and(|filter| {
@@ -132,10 +142,15 @@ fn removal<'a>(code: &Code<'a>, body: Node<'a>) -> Option<Removal> {
             Act::Assign { target, value, .. } if matches!(code.act(target), Act::Name) => {
                 is_filtered(value) && code.mentions(value, target).next().is_some()
             }
-            Act::Assign { target, value, .. } => is_filtered(value) || shortens(code, target, value),
+            Act::Assign { target, value, .. } => {
+                let forgets =
+                    code.literal(value) == Some(Literal::Null) && Vocabulary("expire evict").starts(name);
+                forgets || is_filtered(value) || shortens(code, target, value)
+            }
             _ => false,
         };
         selects |= matches!(act, Act::Return(Some(value)) if is_filtered(value));
+        selects |= matches!(act, Act::Return(Some(value)) if is_tail(code, value) && is_conditional(code, body, node));
         let follows_filter = filter.is_some_and(|filter| filter.id() < node.id() || node.contains(filter));
         if removes && (follows_filter || is_conditional(code, body, node)) {
             return Some(Removal::InPlace);
@@ -151,6 +166,11 @@ fn is_filter<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
         Act::Call { .. } => code.call(node).is_some_and(|call| code.purpose(call) == Some(Purpose::Filter)),
         _ => false,
     }
+}
+
+/// Whether it is a range of a collection, and not one item.
+fn is_tail<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
+    code.sliced(value).is_some() && (code.call(value).is_some() || value.text().contains(':'))
 }
 
 /// The collections that something is added to.
@@ -204,13 +224,22 @@ pub fn shown<'a>(code: &Code<'a>, test: Node<'a>) -> Shown {
         let mut parts = subject.subtree().take(16).map(|part| origin(code, test, part));
         cleanup.is_some() && parts.any(|part| code.call(part).is_some_and(|call| is_cleanup(call.name)))
     };
+    let once = cleanup.filter(|_| code.calls_in(test).filter(|call| is_cleanup(call.name)).count() == 1);
+    let supplied = once.map(|cleanup| supplied(code, test, cleanup));
     let mut shown = Shown::default();
     for (node, assertion) in assertions(code, test) {
         shown.asserts = true;
         if cleanup.is_some_and(|cleanup| node.id() < cleanup.id() && !node.contains(cleanup)) {
             continue;
         }
-        match (finds_something(assertion), assertion.subject.is_some_and(is_result)) {
+        let (found, is_of_result) = (finds_something(assertion), assertion.subject.is_some_and(is_result));
+        if let Some(supplied) = supplied {
+            let size = expected_size(code, assertion);
+            shown.idles |= supplied == 0 && size == Some(0);
+            shown.shrinks |= size.is_some_and(|size| size < supplied && (size > 0 || !is_of_result))
+                || found == Some(false) && matches!(assertion.expects, Expectation::Contains);
+        }
+        match (found, is_of_result) {
             (Some(true), true) => shown.full_result = true,
             (Some(false), true) => shown.empty_result = true,
             (Some(true), false) => shown.something_kept = true,
@@ -218,6 +247,48 @@ pub fn shown<'a>(code: &Code<'a>, test: Node<'a>) -> Shown {
         }
     }
     shown
+}
+
+/// How many items a test is seen to put in before it cleans up: its longest list, or its most repeated call.
+fn supplied<'a>(code: &Code<'a>, test: Node<'a>, cleanup: Node<'a>) -> usize {
+    let end = cleanup.id() + cleanup.subtree().len();
+    let before = || {
+        code.within(test).take_while(move |(node, _)| node.id() < end).filter(|(node, _)| *node != cleanup)
+    };
+    let steps = || {
+        let statements = before().filter(|(_, act)| matches!(act, Act::Discard(_)));
+        statements.filter_map(|(node, _)| code.call(code.deed(node))).filter(|call| call.node != cleanup)
+    };
+    let lists = before().filter_map(|(node, act)| match act {
+        Act::Collection
+            if code.call_given(node).is_none_or(|call| steps().all(|step| step.node != call.node)) =>
+        {
+            node.named_children()
+                .all(|item| !matches!(code.act(item), Act::Pair { .. }))
+                .then(|| node.named_children().count())
+                .or(Some(1))
+        }
+        Act::Assign { target, .. } if !matches!(code.act(target), Act::Name) => Some(1),
+        _ => None,
+    });
+    let repeats = steps()
+        .take(DEPTH)
+        .map(|call| steps().filter(|other| other.callee_text() == call.callee_text()).count());
+    lists.chain(repeats).max().unwrap_or(0)
+}
+
+/// How many items an assertion expects there to be.
+fn expected_size<'a>(code: &Code<'a>, assertion: Assertion<'a>) -> Option<usize> {
+    let is_size = assertion.subject.is_some_and(|subject| SIZES.is_in(subject.text()));
+    match assertion.expects {
+        _ if assertion.is_negated => None,
+        Expectation::Is(Literal::Empty) => Some(0),
+        Expectation::Is(Literal::Number(size)) if is_size => Some(size as usize),
+        Expectation::Equal(list) if matches!(code.act(list), Act::Collection) => {
+            Some(list.named_children().count())
+        }
+        _ => None,
+    }
 }
 
 /// Whether the assertion is that something is there, or that nothing is.
@@ -237,12 +308,13 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
     let examined = world.files[file as usize];
     let is_tested = move |cleanup: &Cleanup| {
         let keeps = |shown: Shown| {
-            shown.something_kept
-                || if cleanup.removal == Removal::Selection { shown.full_result } else { shown.empty_result }
+            let result =
+                if cleanup.removal == Removal::Selection { shown.full_result } else { shown.empty_result };
+            let kept = shown.something_kept || result;
+            if cleanup.is_triggered { kept && !shown.shrinks || shown.idles } else { kept }
         };
         world.is_reached(Place { file, unit: cleanup.unit }, |test| keeps(test.shows))
     };
-    let untested =
-        examined.facts.cleanups.iter().filter(move |cleanup| examined.is_product() && !is_tested(cleanup));
+    let untested = examined.facts.cleanups.iter().filter(move |cleanup| !is_tested(cleanup));
     untested.map(|cleanup| cleanup.note.clone())
 }

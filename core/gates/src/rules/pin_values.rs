@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::checks::{assertions, origin};
 use super::code::{Call, Code};
 use super::outline::{Kind, Returns};
-use super::words::{Id, PREDICATES, Vocabulary, id, words};
+use super::words::{Id, PREDICATES, Vocabulary, id, is_upper_case, words};
 use super::world::World;
 use super::{Gate, Mode, Note};
 
@@ -25,8 +25,8 @@ Such a test passes for almost any wrong answer.
 
 One assertion of a value is enough. The class of an error pins a value, and so do a comparison, the answer of
 a predicate, the choice of one class from a family, and the success of a search. It leaves alone tests that
-assert through a helper, and those whose title says that they only check that something loads or does not
-throw.
+assert through a helper, values that differ from run to run, long scenarios whose point is that they get to
+the end, and tests whose title says that they only check that something loads or does not throw.
 
 Bad:
 
@@ -59,6 +59,10 @@ const DATA: Vocabulary = Vocabulary(
     "id name email url token date price amount value data result total items text body title length size \
      count",
 );
+/// They differ between runs or releases, so there is no value to pin.
+const VOLATILE: Vocabulary = Vocabulary("version random uuid now timestamp pid");
+/// A test that makes more calls than this, outside its assertions, checks that they all succeed.
+const MOST_STEPS: usize = 5;
 /// The title of a test whose point is that something works at all, or which type it has.
 const MODEST: Vocabulary = Vocabulary(
     "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists \
@@ -130,7 +134,13 @@ fn weak<'a>(
     let calls: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).collect();
     let fails_by_itself =
         code.within(body).any(|(_, act)| matches!(act, Act::Raise(_) | Act::Handler { .. }));
-    if fails_by_itself || calls.iter().any(|call| ASSERTERS.starts(call.name)) || MODEST.is_in(&case.name) {
+    let last = asserted.last()?.0;
+    let is_scenario = calls.len() > MOST_STEPS || calls.iter().any(|call| call.node.id() > last.id());
+    if is_scenario
+        || fails_by_itself
+        || calls.iter().any(|call| ASSERTERS.starts(call.name))
+        || MODEST.is_in(&case.name)
+    {
         return None;
     }
     let helpers = calls
@@ -152,7 +162,7 @@ fn weak<'a>(
 /// Whether all that a function of this name is asked is yes or no, found or not.
 fn is_question(name: &str) -> bool {
     let is_query = words(name).nth(1).is_some_and(|word| Vocabulary("by all element").has(word));
-    is_query || SEARCHES.has(name) || VERDICTS.starts(name) || PREDICATES.starts(name)
+    is_query || SEARCHES.has(name.trim_start_matches('_')) || VERDICTS.starts(name) || PREDICATES.starts(name)
 }
 
 /// When the assertion is weak. None if it pins a value.
@@ -160,9 +170,16 @@ fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Op
     let written = code.bare(assertion.subject.filter(|_| !assertion.is_negated)?);
     let is_error = |node| code.name(node).is_some_and(|name| ERRORS.ends(name));
     let subject = origin(code, test, written);
-
+    let source = code.call(subject).map(|call| call.name).or(code.name(subject));
     match (assertion.expects, code.call(subject), code.act(subject)) {
-        _ if is_error(written) => None,
+        _ if is_error(written) || source.is_some_and(|name| VOLATILE.ends(name)) => None,
+        // The type of a constant, or the class of a collaborator, is all that there is to say of it.
+        (Expectation::Type(_), _, Act::Name) if is_upper_case(subject.text()) => None,
+        (Expectation::Type(Some(class)), _, Act::Member { .. })
+            if !code.conduct.is_plain_type(class.text()) =>
+        {
+            None
+        }
         (Expectation::Type(Some(class)), ..)
             if matches!(code.act(class), Act::Call { .. } | Act::Index { .. }) =>
         {

@@ -1,11 +1,10 @@
 //! Handlers that make a failure look like success, or like absence.
 
-use claimant_contract::Span;
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Breadth, Literal, Purpose};
 
 use super::code::{Call, Code};
-use super::words::{PREDICATES, RELEASES, Vocabulary, brief, words};
+use super::words::{PREDICATES, RELEASES, Vocabulary, brief};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -18,9 +17,10 @@ list, when it catches everything, or catches a fault in reading, writing or send
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
-It leaves alone errors that are answers (a missing key, file or optional import), predicates and functions
-named like `try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, input
-that is turned away before the real work, and a handler with a comment that gives a reason.
+It judges what is guarded and how much is caught. No comment but a waiver excuses a handler. It leaves alone
+errors that are answers (a missing key, file or optional import), predicates and functions named like
+`try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, a side step of a
+longer function that moves no data, input that is turned away before the real work, and examples.
 
 Bad:
 
@@ -51,36 +51,31 @@ export function loadOrders(path: string): Order[] {
 /// They say that a function may come back with nothing.
 const TENTATIVE: Vocabulary = Vocabulary(
     "try or if safe safely maybe attempt silent silently quiet quietly optional ignore suppress probe \
-     detect guess",
+     detect guess repr inspect",
 );
-/// Data is lost, or taken to be absent, when one of these fails unnoticed.
-const TRANSFERS: Vocabulary = Vocabulary(
-    "write load loads dump save send post put fetch request urlopen commit insert upload download store \
-     persist publish charge process sync",
-);
+/// Data is lost when one of these fails unnoticed.
+const WRITES: Vocabulary =
+    Vocabulary("write dump save send post put commit insert upload store persist publish charge");
+/// Data is taken to be absent when one of these does.
+const LOADS: Vocabulary = Vocabulary("load loads fetch request urlopen download process sync");
 const READS: Vocabulary = Vocabulary("open read query execute");
-const SERVICES: Vocabulary = Vocabulary("requests httpx http api db database");
+const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
+const SERVICES: Vocabulary = Vocabulary("requests httpx axios api db database");
+/// A function with one of these in its name runs once something has ended or failed, or only gives a sign of life.
+const AFTERMATHS: Vocabulary = Vocabulary(
+    "close closed shutdown exit cleanup error exception lost wake wakeup ping heartbeat keepalive ack",
+);
+const CACHES: Vocabulary = Vocabulary("cache cached");
+const PLATFORMS: Vocabulary = Vocabulary("os sys platform signal locale ctypes curses navigator intl object");
 /// Failing is how these say no.
 const PROBES: Vocabulary = Vocabulary("validate verify can is isinstance url resolve access stat getattr");
 /// A failure of these loses nothing that the program needs.
 const INCIDENTAL: Vocabulary = Vocabulary(
-    "log logger console print debug warn require import focus play chmod chown utime setlocale library \
+    "log logger console stdout stderr print debug warn require import focus play chmod chown utime setlocale library \
      history telemetry analytics",
 );
 /// They get ahead of work that will be done again.
 const SPECULATIVE: Vocabulary = Vocabulary("prefetch preload");
-/// A comment near a handler that has one of these is there to explain it.
-const EXCUSES: Vocabulary = Vocabulary(
-    "intentionally deliberately effort unhandled uncaught forget harmless optional care skip fallback \
-     malformed",
-);
-/// A comment of these words alone gives no reason.
-const FILLER: Vocabulary = Vocabulary(
-    "ignore ignored ignoring swallow swallowed swallows silent silently error errors exception exceptions \
-     failure failures the a an any all it this is to do nothing no op noop empty here just pass on and for \
-     now we skip handle later catch oops",
-);
-const DIRECTIVES: Vocabulary = Vocabulary("claimant pdd todo fixme noqa pragma pylint eslint nosec istanbul");
 
 struct Swallowed<'a> {
     node: Node<'a>,
@@ -120,7 +115,10 @@ fn rescue<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Swallowed<'a>> {
     let scope = code.function_of(call.node).unwrap_or(code.root);
     let is_kept = code.call(guarded).is_none()
         && (!matches!(code.act(guarded), Act::Name) || code.mentions(scope, guarded).count() != 1);
-    (!is_kept).then_some(Swallowed { node: handler, guarded, body, breadth: Breadth::Everything })
+    // What is stored unawaited is there to be waited on, however it ends.
+    let (user, whole) = code.user(call.node);
+    let is_turn = whole == call.node && matches!(code.act(user), Act::Assign { .. });
+    (!is_kept && !is_turn).then_some(Swallowed { node: handler, guarded, body, breadth: Breadth::Everything })
 }
 
 fn is_noop(name: &str) -> bool {
@@ -144,12 +142,12 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
     let is_innocent = !is_serious(code, handler, &calls, literal)
         || is_best_effort(code, handler, &calls)
         || is_answer(code, handler, literal)
-        || default.is_none() && is_retried(code, handler)
-        || is_explained(code, handler);
+        || rejects_input(code, handler, literal)
+        || default.is_none() && is_retried(code, handler);
     let telling = calls
         .iter()
         .rev()
-        .find(|call| TRANSFERS.starts(call.name))
+        .find(|call| WRITES.starts(call.name) || LOADS.starts(call.name))
         .or(calls.iter().find(|call| !is_chained(code, **call)));
     let what = brief(telling.map_or(handler.guarded.text(), |call| call.callee_text()));
     let message = match default {
@@ -171,9 +169,21 @@ fn is_serious<'a>(
     calls: &[Call<'a>],
     default: Option<Literal>,
 ) -> bool {
-    let transfers =
-        calls.iter().any(|call| TRANSFERS.starts(call.name) || SERVICES.ends(call.receiver_text()));
-    let reads = calls.iter().any(|call| READS.starts(call.name));
+    let any =
+        |verbs: Vocabulary| calls.iter().any(|call| verbs.starts(call.name) && call.name != "postMessage");
+    let is_remote = calls.iter().any(|call| SERVICES.ends(call.receiver_text()));
+    let transfers = is_remote || any(WRITES) || any(LOADS);
+    let restores = any(PARSES) && (any(READS) || calls.iter().any(|call| call.name == "getItem"));
+    let attempt = attempt(handler);
+    if !code.is_main_work(attempt) {
+        // A longer function can do without a side step, unless data is at stake. A cache can be filled again.
+        let is_at_stake = match handler.breadth {
+            Breadth::Everything => restores || is_remote || any(WRITES) || any(Vocabulary("fetch load")),
+            Breadth::Fault => restores && default.is_some(),
+            Breadth::Answer => false,
+        };
+        return is_at_stake && !calls.iter().any(|call| CACHES.is_in(call.callee_text()));
+    }
     let waits = code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Await(_)));
     let is_action = |call: &Call<'a>| {
         call.receiver.is_none()
@@ -182,17 +192,64 @@ fn is_serious<'a>(
     };
     let names_class = matches!(code.act(handler.node), Act::Handler { caught: Some(_), .. });
     // A default that is returned before the real work turns bad input away.
-    let screens_input = handler.guarded.parent().and_then(Node::next).is_some_and(Node::is_named)
-        && matches!(code.act(handler.guarded), Act::Block);
+    let screens_input =
+        attempt.next().is_some_and(Node::is_named) && matches!(code.act(handler.guarded), Act::Block);
+    let is_followed = attempt.next().is_some_and(|next| code.calls_in(next).next().is_some());
     match (handler.breadth, default) {
         (Breadth::Answer, _) => false,
-        (Breadth::Fault, Some(Literal::Empty)) => transfers || reads,
+        _ if restores => true,
+        (Breadth::Fault, Some(Literal::Empty)) => transfers || any(READS),
         (Breadth::Fault, None) => transfers || calls.iter().any(is_action),
         (Breadth::Fault, _) => transfers,
         (Breadth::Everything, Some(Literal::Bool(_))) if !names_class => transfers,
-        (Breadth::Everything, Some(_)) if screens_input => transfers || reads || waits,
-        (Breadth::Everything, _) => !calls.is_empty() || matches!(code.act(handler.guarded), Act::Name),
+        (Breadth::Everything, _) if transfers || any(READS) || any(PARSES) => true,
+        (Breadth::Everything, Some(_)) if screens_input => waits,
+        (Breadth::Everything, None) if is_followed && calls.len() > 2 || is_seen_to(code, attempt, calls) => {
+            false
+        }
+        (Breadth::Everything, _) => {
+            !calls.iter().all(|call| asks_the_platform(code, *call))
+                || matches!(code.act(handler.guarded), Act::Name)
+        }
     }
+}
+
+/// Whether the work is marked as left to run by itself, or is the file's own and deals with its own failures.
+fn is_seen_to<'a>(code: &Code<'a>, attempt: Node<'a>, calls: &[Call<'a>]) -> bool {
+    let handles = |(function, act): (Node<'a>, Act<'a>)| {
+        matches!((act, calls), (Act::Function { name, .. }, [only]) if name == only.name)
+            && code.within(function).any(|(_, act)| matches!(act, Act::Handler { .. }))
+    };
+    let is_voided = attempt.previous().is_some_and(|operator| operator.kind() == "void");
+    is_voided || code.source().any(handles)
+}
+
+/// Whether a function that touches no stored data gives the same default on purpose, for input that is no good.
+fn rejects_input<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Literal>) -> bool {
+    let scope = code.function_of(handler.guarded).unwrap_or(handler.guarded);
+    let touches_data = |call: Call<'a>| {
+        [READS, WRITES, LOADS].iter().any(|verbs| verbs.starts(call.name)) && call.name != "loads"
+            || call.name == "getItem"
+            || SERVICES.ends(call.receiver_text())
+    };
+    let is_given_too = |(node, act): (Node<'a>, Act<'a>)| {
+        matches!(act, Act::Literal(literal) if Some(literal) == default)
+            && matches!(code.act(code.user(node).0), Act::Return(_) | Act::If { .. } | Act::Logic { .. })
+    };
+    code.within(handler.guarded).any(is_given_too) && !code.calls_in(scope).any(touches_data)
+}
+
+/// What is guarded, together with its handlers.
+fn attempt<'a>(handler: &Swallowed<'a>) -> Node<'a> {
+    handler.guarded.ancestors().find(|outer| outer.contains(handler.node)).unwrap_or(handler.guarded)
+}
+
+/// Whether it asks for something that may just not be on offer here.
+fn asks_the_platform<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let head = call.receiver_text().split('.').next().unwrap_or_default();
+    code.conduct.is_everlasting(head)
+        || PLATFORMS.has(head)
+        || call.name.starts_with("get") && call.arguments().next().is_none()
 }
 
 /// The value as it is written, if it is one that says nothing.
@@ -223,9 +280,18 @@ fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a
     let is_unwinding =
         code.around_locally(handler.node).any(|(_, act)| matches!(act, Act::Handler { .. } | Act::Finally));
     let function = code.named_function_of(handler.node).map_or("", |(_, name)| name);
+    let is_refillable = CACHES.is_in(&code.place(handler.node))
+        && (handler.breadth == Breadth::Fault || calls.iter().any(|call| call.name == "setItem"));
+    // A fixed byte that is written to a pipe is a signal, and no data.
+    let nudges = handler.breadth == Breadth::Fault
+        && matches!(calls, [only] if only.name == "write" && only.arguments().last().and_then(|it| code.literal(it))
+            .is_some_and(|it| matches!(it, Literal::Text(text) if text.len() == 1 || text.starts_with('\\'))));
     outermost.peek().is_some() && outermost.all(is_minor)
+        || is_refillable
+        || nudges
         || takes_down
-        || calls.iter().any(|call| SPECULATIVE.starts(call.name))
+        || calls.iter().any(|call| SPECULATIVE.starts(call.name) || matches!(call.name, "URL" | "require"))
+        || AFTERMATHS.is_in(function)
         || is_preference
         || is_unwinding
         || RELEASES.starts(function) && !Vocabulary("remove cancel").starts(function)
@@ -248,7 +314,14 @@ fn is_answer<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Liter
         Act::Return(Some(value)) | Act::Function { body: value, .. } => is_opposite(value),
         _ => false,
     });
-    tells_outcome || PREDICATES.starts(function) || PREDICATES.ends(function) || TENTATIVE.is_in(function)
+    let concludes = attempt(handler).next().is_some_and(|next| {
+        matches!(code.act(next), Act::Return(Some(value)) if matches!(code.act(value), Act::Comparison))
+    });
+    tells_outcome
+        || concludes
+        || PREDICATES.starts(function)
+        || PREDICATES.ends(function)
+        || TENTATIVE.is_in(function)
 }
 
 /// Whether success leaves the function or the loop, so that failure goes on to another attempt or to an error.
@@ -268,13 +341,4 @@ fn is_retried<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     };
     let is_looped = code.around_locally(attempt).any(|(_, act)| matches!(act, Act::Loop { .. }));
     ends_on_success && (is_looped || next.any(|node| !gives_up(node)))
-}
-
-fn is_explained<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let said = |first, last| {
-        code.comments_on(first, last).filter(|comment| !DIRECTIVES.starts(comment)).flat_map(words)
-    };
-    let Span { line, end_line } = handler.node.span();
-    said(line, end_line).filter(|word| !FILLER.has(word)).count() >= 2
-        || said(handler.guarded.span().line.saturating_sub(5), end_line + 1).any(|word| EXCUSES.has(word))
 }
