@@ -15,6 +15,7 @@ use crate::by_tests::{self, Choice, Finder, Host};
 use crate::grade::{By, Options};
 use crate::graded::{LineCoverage, Tried};
 use crate::journal::{Ground, Journal};
+use crate::lessons::Effort;
 use crate::mutant::{Fate, Mutant, Outcome};
 use crate::settings::Settings;
 use crate::{by_claims, lessons};
@@ -188,15 +189,31 @@ impl<'a> Batch<'a> {
             run.options.pin || mutants.iter().filter(|it| is_uncovered(it)).count() <= MAX_UNCOVERED_LESSONS;
         let is_wanted = |tried: &Tried| tried.outcome() == Outcome::Survived || (all && is_uncovered(tried));
         let mut missed: Vec<_> = mutants.iter_mut().filter(|tried| is_wanted(tried)).collect();
+        let effort = if run.options.pin { Effort::Full } else { run.options.effort };
         let is_pending = |it: &&Mutant| {
-            run.options.force || self.lessons.read(|known| !known.lessons.contains_key(&it.id))
+            run.options.force
+                || self.lessons.read(|known| {
+                    !known.lessons.contains_key(&it.id)
+                        || effort == Effort::Full && known.hasty.contains(&it.id)
+                })
         };
         let pending: Vec<_> = missed.iter().map(|tried| &tried.mutant).filter(is_pending).collect();
         if !pending.is_empty() {
             let catalog = run.catalog_of(self.project)?;
-            let lessons = lessons::learn(run.workspace, catalog, &pending, self.framework(), run.progress)
-                .context("cannot search for what tells the survivors apart, which `--no-lessons` skips")?;
-            self.lessons.note(|it| it.lessons.extend(pending.iter().map(|it| it.id.clone()).zip(lessons)));
+            let lessons =
+                lessons::learn(run.workspace, catalog, &pending, self.framework(), effort, run.progress)
+                    .context(
+                        "cannot search for what tells the survivors apart, which `--no-lessons` skips",
+                    )?;
+            self.lessons.note(|known| {
+                for (mutant, lesson) in pending.iter().zip(lessons) {
+                    known.lessons.insert(mutant.id.clone(), lesson);
+                    match effort {
+                        Effort::Quick => known.hasty.insert(mutant.id.clone()),
+                        Effort::Full => known.hasty.remove(&mutant.id),
+                    };
+                }
+            });
             self.lessons.save();
         }
         missed.iter_mut().for_each(|tried| self.recall_into(tried, run.options.by, true));

@@ -12,6 +12,7 @@ use crate::batch::{Batch, Run};
 use crate::by_tests::Choice;
 use crate::graded::{Graded, Tried};
 use crate::journal::Ground;
+use crate::lessons::Effort;
 use crate::settings::Settings;
 use crate::{census, pinning};
 
@@ -39,6 +40,8 @@ pub struct Options {
     pub force: bool,
     /// Skips the search for inputs that tell survivors from the original, and for proofs that none does.
     pub no_lessons: bool,
+    /// How hard that search tries. Under `pin` it is always the full one.
+    pub effort: Effort,
     /// Writes tests that kill the survivors.
     pub pin: bool,
 }

@@ -60,6 +60,8 @@ pub struct Entries {
     /// By mutant, as are `lessons`.
     pub fates: BTreeMap<String, Fate>,
     pub lessons: BTreeMap<String, Lesson>,
+    /// The mutants whose lesson is from the quick search.
+    pub hasty: BTreeSet<String>,
     pub lines: BTreeMap<String, LineCoverage>,
 }
 

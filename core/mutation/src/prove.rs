@@ -16,6 +16,7 @@ use crate::batch::Run;
 use crate::census;
 use crate::grade::Options;
 use crate::graded::Tried;
+use crate::lessons::Effort;
 use crate::mutant::{Mutant, Outcome};
 use crate::settings::Settings;
 
@@ -68,7 +69,8 @@ pub fn prove(
     options: &Options,
     progress: &dyn Progress,
 ) -> anyhow::Result<Proved> {
-    let options = Options { operators: vec![Operator::CmpBoundary.name().to_owned()], ..options.clone() };
+    let operators = vec![Operator::CmpBoundary.name().to_owned()];
+    let options = Options { operators, effort: Effort::Full, ..options.clone() };
     let settings = Settings::read(&workspace.config)?;
     let mut mutants = census::take(workspace, adapters, &settings, &options)?;
     let mut thresholds = HashMap::new();

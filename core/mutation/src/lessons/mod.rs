@@ -1,6 +1,7 @@
 //! What a surviving mutant teaches: an input that tells it from the original, or a proof that none does.
 
 use claimant_claims::catalog::Catalog;
+pub use claimant_claims::check::variants::contrast::Effort;
 use claimant_claims::check::variants::contrast::{self, Finding};
 use claimant_syntax::pin::Need;
 use claimant_workspace::progress::Progress;
@@ -36,6 +37,7 @@ pub fn learn(
     catalog: &Catalog<'_>,
     survivors: &[&Mutant],
     framework: Option<&str>,
+    effort: Effort,
     progress: &dyn Progress,
 ) -> anyhow::Result<Vec<Lesson>> {
     let lesson = |finding| match finding {
@@ -48,6 +50,6 @@ pub fn learn(
         Finding::Same(route) => Lesson::Equivalent(route.to_owned()),
         Finding::Unknown(why) => Lesson::Unknown(why),
     };
-    let findings = contrast::run(workspace, catalog, &as_variants(survivors), framework, progress)?;
+    let findings = contrast::run(workspace, catalog, &as_variants(survivors), framework, effort, progress)?;
     Ok(findings.into_iter().map(lesson).collect())
 }

@@ -9,7 +9,7 @@ use claimant_proof::Attempt;
 use claimant_syntax::Located;
 use claimant_syntax::pin::Style;
 
-use super::entry::{Entry, Input};
+use super::entry::{Entry, Input, is_loss};
 use super::sameness::{Pair, Trial};
 use super::telling::Teller;
 use super::{Contrast, Finding};
@@ -22,7 +22,6 @@ const FIRST_BATCH: usize = 32;
 const AIMED_TRIALS: usize = 120;
 /// How many differences of one batch are tried for an assertion.
 const MAX_TOLD: usize = 32;
-const MAX_SHRINKS: usize = 60;
 /// So many calls in a row must agree. Runners seed their generators, so a fresh one alone does not show chance.
 const REPEATS: usize = 16;
 
@@ -41,6 +40,8 @@ pub struct Duel<'a, 's> {
     ways: Vec<Way<'a>>,
     /// The literals on each line of the file.
     literals: HashMap<u32, Vec<Value>>,
+    /// How many variants in a row have shown no difference.
+    misses: usize,
 }
 
 enum Lead {
@@ -82,6 +83,7 @@ impl<'a, 's> Duel<'a, 's> {
             home: (batch.file, &batch.home.name),
             ways: contrast.ways_in(batch).into_iter().filter_map(way).collect(),
             literals,
+            misses: 0,
         }
     }
 
@@ -92,8 +94,12 @@ impl<'a, 's> Duel<'a, 's> {
         let (at, entry, (input, [expected, _])) =
             match bench.sit(Some(variant), |session| self.search(session, variant))? {
                 Lead::Witness(at, entry, trial) => (at, entry, trial),
-                Lead::Settled(finding) => return Ok(finding),
+                Lead::Settled(finding) => {
+                    self.misses += 1;
+                    return Ok(finding);
+                }
             };
+        self.misses = 0;
         // This bench has another folder and process than the one where the original has run so far.
         let (way, repeated) = (&mut self.ways[at], vec![input.clone(); REPEATS]);
         let is_steady = way.witnesses.contains(&input)
@@ -133,6 +139,11 @@ impl<'a, 's> Duel<'a, 's> {
         let (hints, lab) = (self.hints(variant), session.lab);
         let (mut obstacle, mut tried, mut differs, mut route) = (None, 0, false, None);
         for (at, Way { located, teller, witnesses }) in self.ways.iter().enumerate() {
+            let is_home = self.home == (located.file.as_str(), located.definition.name.as_str());
+            let has_promise = is_home || tried == 0 || !witnesses.is_empty();
+            if !has_promise && self.misses >= self.contrast.limits.misses {
+                continue;
+            }
             let entry = match self.contrast.entry(self.original, located) {
                 Ok(entry) => entry,
                 Err(why) => {
@@ -175,14 +186,15 @@ impl<'a, 's> Duel<'a, 's> {
                 route = route.or(proven);
             }
             if let Some(trial) = found {
-                return Ok(Lead::Witness(at, entry.clone(), round.shrink(trial)));
+                return Ok(Lead::Witness(
+                    at,
+                    entry.clone(),
+                    round.shrink(trial, self.contrast.limits.shrinks),
+                ));
             }
             (tried, differs) = (tried + round.agreed.len(), differs || round.differs);
             // Its callers can only pass it what it has just been tried on.
-            if !differs
-                && entry.is_annotated
-                && self.home == (located.file.as_str(), located.definition.name.as_str())
-            {
+            if !differs && entry.is_annotated && is_home {
                 break;
             }
         }
@@ -197,15 +209,16 @@ impl<'a, 's> Duel<'a, 's> {
     }
 }
 
-/// Each such outcome costs a time limit or a runner.
 fn is_costly((_, [_, outcome]): &Trial) -> bool {
-    matches!(outcome, Err(Failure::Timeout | Failure::Memory | Failure::Crashed(_)))
+    is_loss(outcome)
 }
 
 impl Round<'_, '_, '_> {
     /// The inputs on which the two differ, in order.
     fn differences(&mut self, inputs: &[Input]) -> Result<Vec<Trial>, Box<Ruling>> {
         let entry = self.entry;
+        self.is_in_doubt |= inputs.len() > entry.affordable;
+        let inputs = &inputs[..inputs.len().min(entry.affordable)];
         let new: Vec<_> = inputs.iter().filter(|input| !entry.known.contains_key(*input)).cloned().collect();
         let mut fresh = entry.run(self.original, &new)?.into_iter();
         let with_outcome = |input: &Input| {
@@ -255,9 +268,9 @@ impl Round<'_, '_, '_> {
         Ok((None, route.filter(|_| !self.is_in_doubt)))
     }
 
-    fn shrink(&mut self, found: Trial) -> Trial {
+    fn shrink(&mut self, found: Trial, rounds: usize) -> Trial {
         let (entry, returns) = (self.entry, found.1[0].is_ok());
-        let (mut left, mut best) = (if is_costly(&found) { 0 } else { MAX_SHRINKS }, found.clone());
+        let (mut left, mut best) = (if is_costly(&found) { 0 } else { rounds }, found.clone());
         shrink(&entry.domains, found.0, &mut |candidates| {
             left = left.checked_sub(1)?;
             let different = self.differences(candidates).ok()?;

@@ -27,6 +27,8 @@ use crate::verdict::Verdict;
 
 const TRIALS: usize = 400;
 const WHOLE_LIMIT: usize = 1000;
+/// So many inputs are run however large their results are.
+const FIRST_INPUTS: usize = 4;
 /// A first call may have to load a library.
 const CALL_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -44,6 +46,8 @@ pub struct Entry {
     pub is_whole: bool,
     /// The inputs on which the original does the same each time, the simplest first.
     pub known: IndexMap<Input, Outcome>,
+    /// How many inputs one round may have, given the size of its results.
+    pub affordable: usize,
     pub import_patience: Duration,
     /// Whether it returns nothing, so that what is looked at is its first argument after the call.
     pub is_procedure: bool,
@@ -56,11 +60,27 @@ fn is_finished(outcome: &Outcome) -> bool {
     matches!(outcome, Ok(_) | Err(Failure::Raised(_)))
 }
 
+/// It costs a time limit or a runner.
+pub fn is_loss(outcome: &Outcome) -> bool {
+    matches!(outcome, Err(Failure::Timeout | Failure::Memory | Failure::Crashed(_)))
+}
+
+fn parts_of(value: &Value) -> usize {
+    let mut parts = 0;
+    value.any(&mut |_| {
+        parts += 1;
+        false
+    });
+    parts
+}
+
 impl Entry {
+    /// It stops taking inputs once their results have more than `parts` in all.
     pub fn survey(
         session: &mut Session<'_>,
         pinner: &dyn Pinner,
         located: &Located,
+        parts: usize,
     ) -> Result<Self, Box<Ruling>> {
         let (lab, started) = (session.lab, Instant::now());
         let cannot = |why: &str| Ruling::because(Verdict::UNKNOWN, format!("`{}` {why}", located.key));
@@ -100,6 +120,7 @@ impl Entry {
             is_annotated,
             is_whole: false,
             known: IndexMap::new(),
+            affordable: usize::MAX,
             import_patience,
             is_procedure: false,
             patience: CALL_PATIENCE,
@@ -114,10 +135,10 @@ impl Entry {
         let mut inputs = Vec::from_iter(IndexSet::<_>::from_iter(inputs));
         // If the original does not end on one, that and all that are larger are dropped.
         inputs.sort_by_cached_key(|input| input.iter().map(size).collect::<Vec<_>>());
-        entry.observe(session, &inputs)?;
+        entry.observe(session, &inputs, parts)?;
         if entry.only_changes_its_argument() {
             entry.is_procedure = true;
-            entry.observe(session, &inputs)?;
+            entry.observe(session, &inputs, parts)?;
         }
         entry.is_whole = is_whole && entry.known.len() == inputs.len();
         if entry.known.is_empty() {
@@ -128,8 +149,23 @@ impl Entry {
     }
 
     /// Runs the original on the inputs, and then again backwards.
-    fn observe(&mut self, session: &mut Session<'_>, inputs: &[Input]) -> Result<(), Box<Ruling>> {
-        let outcomes = inputs.iter().cloned().zip(self.run(session, inputs)?);
+    fn observe(
+        &mut self,
+        session: &mut Session<'_>,
+        inputs: &[Input],
+        parts: usize,
+    ) -> Result<(), Box<Ruling>> {
+        let mut outcomes: Vec<Option<Outcome>> = Vec::new();
+        let is_answered = |outcome: &Option<Outcome>| outcome.as_ref().is_some_and(|it| !is_loss(it));
+        while outcomes.len() < inputs.len() && outcomes.iter().all(is_answered) {
+            let done = outcomes.len();
+            if outcomes.iter().flatten().flatten().map(parts_of).sum::<usize>() > parts {
+                self.affordable = done;
+                break;
+            }
+            outcomes.extend(self.run(session, &inputs[done..inputs.len().min(FIRST_INPUTS.max(2 * done))])?);
+        }
+        let outcomes = inputs.iter().cloned().zip(outcomes);
         let finished = outcomes.filter_map(|(input, outcome)| Some((input, outcome.filter(is_finished)?)));
         self.known = finished.collect();
         let (backwards, started): (Vec<_>, _) = (self.known.keys().rev().cloned().collect(), Instant::now());

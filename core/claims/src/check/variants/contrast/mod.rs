@@ -1,6 +1,7 @@
 //! Running a variant beside the original, for a call that tells them apart or a proof that none does.
 
 mod duel;
+mod effort;
 mod entry;
 mod guesses;
 mod sameness;
@@ -17,15 +18,14 @@ use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 
 use self::duel::Duel;
+pub use self::effort::Effort;
+use self::effort::Limits;
 use self::entry::Entry;
 use super::bench::{Bench, Studio, share};
 use super::{Batch, Variant, batches};
 use crate::catalog::Catalog;
 use crate::check::Ruling;
 use crate::check::session::Session;
-
-/// How many public functions a variant is tried through.
-const MAX_ENTRIES: usize = 5;
 
 #[derive(Clone)]
 pub enum Finding {
@@ -50,6 +50,7 @@ struct Contrast<'a> {
     studio: &'a Studio<'a>,
     pinner: &'a dyn Pinner,
     framework: Option<&'a str>,
+    limits: Limits,
     /// What a test may call, with the file and the name of all that each reaches, nearest first.
     public: Vec<(Located, Vec<(&'a str, &'a str)>)>,
     /// By key.
@@ -62,6 +63,7 @@ pub fn run(
     catalog: &Catalog<'_>,
     variants: &[&dyn Variant],
     framework: Option<&str>,
+    effort: Effort,
     progress: &dyn Progress,
 ) -> anyhow::Result<Vec<Finding>> {
     // Starting the project's own engine would cost more than all the rest.
@@ -77,6 +79,7 @@ pub fn run(
             studio: &studio,
             pinner,
             framework,
+            limits: effort.limits(),
             public: public(&studio),
             entries: Mutex::default(),
         };
@@ -162,7 +165,7 @@ impl Contrast<'_> {
         let own = index
             .find_from(batch.file, name)
             .filter(|it| it.definition.private && it.definition.kind == DefinitionKind::Function);
-        ranked.into_iter().take(MAX_ENTRIES).map(|(_, located)| located.clone()).chain(own).collect()
+        ranked.into_iter().take(self.limits.entries).map(|(_, located)| located.clone()).chain(own).collect()
     }
 
     /// The original is run on a function's inputs once, whichever variants are tried through it.
@@ -175,7 +178,7 @@ impl Contrast<'_> {
             .or_default()
             .clone();
         let survey = || {
-            Entry::survey(original, self.pinner, located)
+            Entry::survey(original, self.pinner, located, self.limits.parts)
                 .map(Arc::new)
                 .map_err(|it| it.reason.unwrap_or_default())
         };
