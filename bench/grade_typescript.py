@@ -1,4 +1,8 @@
-"""Times `claimant grade` on a TypeScript package beside Stryker with its vitest runner, or checks its outcomes."""
+"""Times `claimant grade` on a TypeScript package beside Stryker with its vitest runner, or checks its outcomes.
+
+unleash-node-sdk is published without its tests, so it needs a checkout:
+`--project DIR --scope src/strategy --tests src/test/strategy`.
+"""
 
 import argparse
 import json
@@ -91,21 +95,21 @@ def stryker(subject: Subject) -> tuple[float, int]:
 
 
 def race(claimant: str, subject: Subject) -> None:
-    # Stryker does not search for inputs that tell survivors apart, so that is timed on its own.
-    cold, mutants = grade(claimant, subject, "--no-lessons")
+    cold, mutants = grade(claimant, subject)
     executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
-    lessons, _ = grade(claimant, subject)
     unchanged, _ = grade(claimant, subject)
+    # Stryker does not search for inputs that tell survivors apart.
+    bare, _ = grade(claimant, subject, "--force", "--no-lessons")
     peer, peer_executed = stryker(subject)
     each, peer_each = cold / executed * 1000, peer / peer_executed * 1000
-    print("| Package | Stryker, a mutant | claimant, a mutant | Ratio | claimant, lessons | claimant, unchanged |")
+    print("| Package | Stryker, a mutant | claimant, a mutant | Ratio | Without lessons | claimant, unchanged |")
     print("|---|---|---|---|---|---|")
     cells = [
         subject.root.name,
         f"{peer_each:.1f} ms ({peer_executed} in {peer:.1f} s)",
         f"{each:.1f} ms ({executed} in {cold:.1f} s)",
         f"{peer_each / each:.1f}x",
-        f"{lessons:.1f} s",
+        f"{bare / executed * 1000:.1f} ms",
         f"{unchanged * 1000:.0f} ms",
     ]
     print("|", " | ".join(cells), "|")

@@ -6,7 +6,10 @@
 const { createHook } = require("node:async_hooks");
 const childProcess = require("node:child_process");
 const { syncBuiltinESMExports } = require("node:module");
+const { eventLoopUtilization } = require("node:perf_hooks").performance;
 const { clearImmediate, clearTimeout, setImmediate, setTimeout } = require("node:timers");
+
+const { cpuUsage, uptime } = process;
 
 const HANDLE = /^(TCP|TCPSERVER|PIPESERVER|UDP|PROCESS|FSEVENT)WRAP$|^(WORKER|STATWATCHER)$/;
 /** These start a process or a thread only to compile. */
@@ -21,6 +24,8 @@ let handles = [];
 /** @type {string | undefined} */
 let repository;
 let departed = false;
+/** The seconds spent waiting for synchronous processes. */
+let waited = 0;
 
 /** @returns {boolean} whether the project's code may run there */
 function depart() {
@@ -39,10 +44,20 @@ const hook = createHook({
   },
 });
 
+/** @type {ProxyHandler<Dynamic>} */
+const noting = {
+  apply(start, self, args) {
+    depart();
+    const started = uptime();
+    try {
+      return Reflect.apply(start, self, args);
+    } finally {
+      waited += uptime() - started;
+    }
+  },
+};
 // A synchronous process has no handle for the hook to see.
 for (const name of /** @type {const} */ (["spawnSync", "execSync", "execFileSync"])) {
-  /** @type {ProxyHandler<Dynamic>} */
-  const noting = { apply: (start, self, args) => (depart(), Reflect.apply(start, self, args)) };
   childProcess[name] = new Proxy(childProcess[name], noting);
 }
 syncBuiltinESMExports();
@@ -87,6 +102,12 @@ async function settle() {
   await new Promise((resolve) => setImmediate(resolve));
 }
 
+/** @returns {number} the milliseconds so far in which this process had work to do, and did not compute */
+function stalled() {
+  const { user, system } = cpuUsage();
+  return eventLoopUtilization().active - waited * 1000 - (user + system) / 1000;
+}
+
 /** @returns {boolean} whether all that was started is now at an end */
 function end() {
   hook.disable();
@@ -95,4 +116,4 @@ function end() {
   return !handles.some(isOpen);
 }
 
-module.exports = { begin, end, isPending, settle, takeDepartures };
+module.exports = { begin, end, isPending, settle, stalled, takeDepartures };

@@ -42,6 +42,7 @@ class Journal {
   #traces = new Map();
   /** @type {unknown} */
   #current;
+  #stalledBefore = activity.stalled();
 
   /**
    * @param {Setup} setup
@@ -81,6 +82,7 @@ class Journal {
       })),
       shared: { marks: rest.flatMap(({ marks }) => marks), opaque: rest.some(({ opaque }) => opaque) },
       problem: problem ?? null,
+      stalled: activity.stalled() - this.#stalledBefore,
     };
   }
 }

@@ -27,7 +27,7 @@ class Server {
   strays = [];
   /** @type {Map<string, string>} a hash of each file that has ever changed */
   #hashes = new Map();
-  /** @type {Map<string, { subject: string, versions: Map<string, Dynamic> }>} */
+  /** @type {Map<string, { subject: string, versions: Map<string, Dynamic> }>} by question, and by id */
   #modules = new Map();
 
   /** @param {Dynamic} state vitest's, for this worker */
@@ -35,7 +35,7 @@ class Server {
     const { rpc } = state;
     /** @type {Record<PropertyKey, Function>} */
     const local = {
-      fetch: (/** @type {unknown[]} */ ...args) => this.#fetch(stringify(args), () => rpc.fetch(...args)),
+      fetch: (/** @type {unknown[]} */ ...args) => this.#fetch(args, () => rpc.fetch(...args)),
       snapshotSaved: () => undefined,
       onUnhandledError: (/** @type {Dynamic} */ error, /** @type {string} */ type) =>
         this.strays.push({ name: `${error?.name}`, message: messageOf(error), stack: error?.stack, type }),
@@ -63,16 +63,19 @@ class Server {
     return named.map(([, hash]) => hash).join();
   }
 
-  /** @type {(question: string, ask: () => Promise<Dynamic>) => Promise<Dynamic>} */
-  async #fetch(question, ask) {
-    const module = this.#modules.get(question) ?? { subject: question, versions: new Map() };
-    const answer = module.versions.get(this.#versionOf(module.subject)) ?? withCode(await ask());
-    module.subject = `${question} ${answer.file}`;
+  /** @type {(args: unknown[], ask: () => Promise<Dynamic>) => Promise<Dynamic>} */
+  async #fetch(args, ask) {
+    const question = stringify(args);
+    const known = this.#modules.get(question);
+    const answer = known?.versions.get(this.#versionOf(known.subject)) ?? withCode(await ask());
+    // A module is the same whoever imports it, and whatever has become of the importer.
+    const key = answer.id ?? question;
+    const module = this.#modules.get(key) ?? { subject: `${args[0]} ${answer.file}`, versions: new Map() };
     const version = this.#versionOf(module.subject);
     module.versions.delete(version);
     module.versions.set(version, answer);
     if (module.versions.size > VERSIONS) module.versions.delete([...module.versions.keys()][0]);
-    this.#modules.set(question, module);
+    this.#modules.set(key, module).set(question, module);
     return { ...answer, invalidate: false };
   }
 }

@@ -90,6 +90,9 @@ async function serve(runner, { setup, address, startTests, vi }) {
   divert(runner, () => journal);
   const server = new Server(state);
   const slate = new Slate(setup, state, runner, vi);
+  // The pool of vitest 3 does not outlive a worker that is killed, or that ends by itself.
+  const isMortal = Boolean(runner.moduleRunner);
+  socket.write(`${stringify({ pid: isMortal ? process.pid : null })}\n`);
 
   for await (const line of createInterface({ input: socket })) {
     const job = /** @type {Job & { path: string }} */ (parse(line));
@@ -104,8 +107,7 @@ async function serve(runner, { setup, address, startTests, vi }) {
     const strays = server.strays.splice(0);
     socket.write(`${stringify({ ...report, strays, spent: !slate.wipe(failed) })}\n`);
   }
-  // The pool of vitest 3 does not outlive a worker that ends by itself.
-  if (!runner.moduleRunner) throw new Error("the worker is dismissed");
+  if (!isMortal) throw new Error("the worker is dismissed");
   reallyExit(0);
 }
 

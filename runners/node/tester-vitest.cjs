@@ -96,29 +96,39 @@ function kindOf({ project, moduleId }) {
 /** @type {(vitest: Dynamic, specification: Dynamic) => Promise<Dynamic>} */
 async function hire(vitest, specification) {
   const connected = once(server, "connection");
-  let dismissed = false;
-  const ended = vitest.runTestSpecifications([specification]).then(() => {
-    if (!dismissed) fail(vitest.state.getUnhandledErrors()[0] ?? "vitest's worker ended");
-  }, fail);
-  const [socket] = await connected;
+  const ended = vitest.runTestSpecifications([specification]).then(() => undefined, fail);
+  const why = () => vitest.state.getUnhandledErrors().at(-1) ?? "vitest's worker ended";
+  const [socket] = (await Promise.race([connected, ended])) ?? fail(why());
   const lines = createInterface({ input: socket.on("error", () => undefined) })[Symbol.asyncIterator]();
-  const next = async () => parse((await lines.next()).value ?? (await ended));
+  const next = async () => {
+    const { value } = await lines.next();
+    if (value) return parse(value);
+    await ended;
+    complain(why());
+    return { ended: true, strays: [] };
+  };
+  const { pid = fail(why()) } = await next();
   return {
+    pid,
     kind: kindOf(specification),
 
     /** @param {object} job */
     run: (job) => (socket.write(`${stringify(job)}\n`), next()),
     dismiss() {
-      dismissed = true;
       socket.end();
       return ended;
     },
   };
 }
 
+/** @type {(error: Dynamic) => void} */
+function complain(error) {
+  console.error(messageOf(error), error?.cause ? `\n${messageOf(error.cause)}` : "");
+}
+
 /** @type {(error: Dynamic) => never} */
 function fail(error) {
-  console.error(messageOf(error), error?.cause ? `\n${messageOf(error.cause)}` : "");
+  complain(error);
   process.exit(1);
 }
 
@@ -141,7 +151,7 @@ async function main() {
       await worker?.dismiss();
       worker = await hire(vitest, specifications[nth]);
     }
-    send({ is_new: isNew });
+    send({ is_new: isNew, worker: worker.pid });
     const { strays, ...report } = await worker.run({ ...job, path: specifications[nth].moduleId });
     const { dangerouslyIgnoreUnhandledErrors: ignoresAll, onUnhandledError } = vitest.config;
     const stray = strays.find((/** @type {Dynamic} */ error) => onUnhandledError?.(error) !== false);

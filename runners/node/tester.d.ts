@@ -48,8 +48,12 @@ export interface Report {
   shared: Trace;
   /** What failed outside any test. */
   problem: string | null;
+  /** For how many milliseconds it had work to do, and no processor. */
+  stalled: number;
   /** The marks that the configuration or a global set-up reached. */
   hosted?: number[];
   /** Something is left behind that cannot be undone. */
   spent?: boolean;
+  /** The worker has ended, so there is nothing else to report. */
+  ended?: boolean;
 }

@@ -11,6 +11,8 @@ const MAX_SLOWDOWN: u32 = 20;
 
 pub struct Watchdog {
     root: Pid,
+    /// The top of what is killed.
+    doomed: Pid,
     patience: Duration,
     memory_limit: u64,
     started: Instant,
@@ -25,6 +27,7 @@ impl Watchdog {
         let now = Instant::now();
         Self {
             root: Pid::from_u32(root),
+            doomed: Pid::from_u32(root),
             patience,
             memory_limit,
             started: now,
@@ -32,6 +35,11 @@ impl Watchdog {
             computed: Duration::ZERO,
             spent: Duration::ZERO,
         }
+    }
+
+    /// The whole tree is still measured, but only this process and its descendants are killed.
+    pub fn killing_only(self, branch: u32) -> Self {
+        Self { doomed: Pid::from_u32(branch), ..self }
     }
 
     /// Kills the tree if it is past a limit, and says which.
@@ -54,7 +62,7 @@ impl Watchdog {
         } else {
             return None;
         };
-        for process in tree {
+        for process in self::tree(&system, self.doomed) {
             process.kill();
         }
         Some(lost)

@@ -35,6 +35,8 @@ const RUNNER: &[(&str, &str)] = embed![
     "tester-vitest.cjs",
 ];
 const CHECKUP: Duration = Duration::from_millis(100);
+/// How long a host may take to notice that its worker was killed.
+const RECOVERY_PATIENCE: Duration = Duration::from_secs(2);
 const TEARDOWN_PATIENCE: Duration = Duration::from_secs(30);
 
 /// Starts hosts as they are needed, and keeps the one that is running.
@@ -145,6 +147,9 @@ impl Launcher {
         let (report, took) = match host.run(unit, manner, patience, memory_limit) {
             Ok(answer) => answer,
             Err(Failure::Starting(lost)) => return Err(Failure::Starting(self.abandon(lost))),
+            Err(Failure::Running(Lost::Timeout)) if host.is_spent => {
+                return Err(Failure::Running(Lost::Timeout));
+            }
             Err(Failure::Running(lost)) => return Err(Failure::Running(self.abandon(lost))),
         };
         if report.spent {
@@ -248,21 +253,32 @@ impl Host {
     ) -> Result<(Report, Duration), Failure> {
         let (stale, fresh) = (std::mem::take(&mut self.stale), std::mem::take(&mut self.is_spent));
         let job = line(&Job { unit, manner, stale, fresh });
-        let Ready { is_new } =
+        let Ready { is_new, worker } =
             exchange(&mut self.process, &job, SETUP_PATIENCE).map_err(Failure::Starting)?;
         if is_new {
             self.warm.clear();
         }
         let patience = if self.warm.insert(unit.clone()) { patience.cold } else { patience.warm };
         let started = Instant::now();
-        let mut watchdog = Watchdog::new(self.process.id(), patience, memory_limit);
-        loop {
+        let root = self.process.id();
+        let mut watchdog = Watchdog::new(root, patience, memory_limit).killing_only(worker.unwrap_or(root));
+        let limit = loop {
             match exchange(&mut self.process, &[], CHECKUP) {
+                Ok(Report { ended: true, .. }) => {
+                    return Err(Failure::Running(Lost::Ended("the worker that ran it ended".into())));
+                }
                 Ok(report) => return Ok((report, started.elapsed())),
-                Err(Lost::Timeout) => watchdog.check().map_or(Ok(()), Err).map_err(Failure::Running)?,
+                Err(Lost::Timeout) => {}
                 Err(lost) => return Err(Failure::Running(lost)),
             }
-        }
+            if let Some(limit) = watchdog.check() {
+                break limit;
+            }
+        };
+        // A host that answers for its dead worker needs only a new one, and keeps all that it has compiled.
+        self.is_spent = worker.is_some()
+            && exchange(&mut self.process, &[], RECOVERY_PATIENCE).is_ok_and(|report: Report| report.ended);
+        Err(Failure::Running(limit))
     }
 }
 

@@ -61,6 +61,8 @@ pub(super) struct Manner {
 pub(super) struct Ready {
     /// The worker has run nothing yet.
     pub is_new: bool,
+    /// The worker's process, if the host can outlive it.
+    pub worker: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,8 +71,12 @@ pub(super) struct Report {
     pub tests: Vec<Finished>,
     pub shared: Trace,
     pub problem: Option<String>,
+    /// For how many milliseconds it had work to do, and no processor.
+    pub stalled: f64,
     pub hosted: Vec<usize>,
     pub spent: bool,
+    /// The worker has ended, so there is nothing else to report.
+    pub ended: bool,
 }
 
 #[derive(Deserialize)]

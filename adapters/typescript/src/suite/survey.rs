@@ -137,11 +137,11 @@ fn duration(test: &Finished) -> Duration {
     Duration::try_from_secs_f64(test.milliseconds / 1000.0).unwrap_or_default()
 }
 
-/// A first run is slowed by compiling, which says little about later ones.
+/// A first run is slowed by compiling, and either may be by a busy machine, which says little about later ones.
 fn timed_as(mut tests: Vec<Finished>, later: &Report) -> Vec<Finished> {
     for (test, again) in tests.iter_mut().zip(&later.tests).filter(|(test, again)| test.title == again.title)
     {
-        test.milliseconds = again.milliseconds;
+        test.milliseconds = test.milliseconds.min(again.milliseconds);
     }
     tests
 }

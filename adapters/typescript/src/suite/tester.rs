@@ -1,6 +1,6 @@
 //! Runs the tests that are asked for, a file at a time.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -8,10 +8,11 @@ use claimant_workspace::process::Lost;
 use claimant_workspace::testing::{Change, Order, Ran, Survey, Tester};
 use indexmap::IndexMap;
 
+use super::framework::Framework;
 use super::host::{Failure, Launcher, Patience};
 use super::learned::{Habits, Learned};
 use super::marked::Marked;
-use super::messages::{Manner, Unit};
+use super::messages::{Manner, Report, Unit};
 use super::survey::{Surveyor, ids};
 use crate::runtime::has_syntax_error;
 
@@ -21,12 +22,26 @@ const SLACK: u32 = 3;
 const HICCUP: Duration = Duration::from_millis(250);
 /// Files whose tests take less than this are not told apart by their speed.
 const QUICK: Duration = Duration::from_millis(40);
+/// A run that has waited this long for a processor may have failed for that alone.
+const STALL_MILLISECONDS: f64 = 500.0;
+const STALL_RETRIES: u32 = 2;
 
 pub(super) struct NodeTester {
     launcher: Launcher,
     marked: Marked,
     learned: Arc<Mutex<Learned>>,
     has_surveyed: bool,
+    /// By changed file, the test file that last noticed a change to it.
+    killers: HashMap<String, Unit>,
+    last: Option<Tried>,
+}
+
+/// A change, and what it has passed. It is often tried on a few tests, and then on more.
+struct Tried {
+    file: String,
+    source: String,
+    /// The ids of the tests that ran, by test file and by the titles that were left out.
+    passed: HashMap<(Unit, Vec<String>), Vec<String>>,
 }
 
 /// One test file's part of a run.
@@ -66,15 +81,15 @@ impl<'a> Part<'a> {
 
 impl NodeTester {
     pub(super) fn new(launcher: Launcher, marked: Marked, learned: Arc<Mutex<Learned>>) -> Self {
-        Self { launcher, marked, learned, has_surveyed: false }
+        Self { launcher, marked, learned, has_surveyed: false, killers: HashMap::new(), last: None }
     }
 
     fn learned(&self) -> MutexGuard<'_, Learned> {
         self.learned.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The files in the order of their first test, except that much slower ones wait: the framework keeps files
-    /// apart, so their order is free. Within a file, tests keep their own order.
+    /// The files in the order of their first test, except that the last killer leads and much slower ones wait: the
+    /// framework keeps files apart, so their order is free. Within a file, tests keep their own order.
     fn plan<'a>(&self, tests: &[&'a str], patience: Duration) -> Result<Vec<Part<'a>>, Lost> {
         let learned = self.learned();
         let mut by_unit: IndexMap<&Unit, Vec<&str>> = IndexMap::new();
@@ -88,18 +103,47 @@ impl NodeTester {
         let part =
             |(unit, asked): (&Unit, Vec<_>)| Part::new(unit, &learned.habits[unit], asked, patience, slowest);
         let mut parts: Vec<_> = by_unit.into_iter().map(part).collect();
-        parts.sort_by_key(|part| (part.cost.as_millis() / QUICK.as_millis()).checked_ilog(4));
+        if self.launcher.framework == Framework::Node {
+            // It runs the whole of each file.
+            parts.iter_mut().for_each(|part| part.manner.skip.clear());
+        }
+        let killer = self.last.as_ref().and_then(|tried| self.killers.get(&tried.file));
+        parts.sort_by_key(|part| {
+            let slowness = (part.cost.as_millis() / QUICK.as_millis()).checked_ilog(4);
+            (killer != Some(&part.unit) || slowness > Some(0), slowness)
+        });
         Ok(parts)
+    }
+
+    /// Tests have time limits of their own, so a failure is not taken at once from a run that the machine held up.
+    fn run_part(&mut self, part: &Part<'_>) -> Result<Report, Failure> {
+        let mut retries = STALL_RETRIES;
+        loop {
+            if part.is_fragile {
+                self.launcher.retire_worker();
+            }
+            let (report, _) = self.launcher.run(&part.unit, &part.manner, part.patience)?;
+            if part.is_fragile {
+                self.launcher.retire_worker();
+            }
+            if report.passes() || report.stalled < STALL_MILLISECONDS || retries == 0 {
+                return Ok(report);
+            }
+            retries -= 1;
+        }
     }
 
     fn run_parts(&mut self, parts: &[Part<'_>], is_hosted: bool) -> Result<Ran, Lost> {
         let mut passed = 0;
         for part in parts {
-            if part.is_fragile {
-                self.launcher.retire_worker();
+            let count = |ids: &[String]| ids.iter().filter(|id| !part.unasked.contains(*id)).count();
+            let key = (part.unit.clone(), part.manner.skip.clone());
+            if let Some(ids) = self.last.as_ref().and_then(|tried| tried.passed.get(&key)) {
+                passed += count(ids);
+                continue;
             }
-            let report = match self.launcher.run(&part.unit, &part.manner, part.patience) {
-                Ok((report, _)) => report,
+            let report = match self.run_part(part) {
+                Ok(report) => report,
                 Err(Failure::Running(Lost::Ended(_))) => return Ok(Ran::Failed(part.asked[0].to_owned())),
                 Err(Failure::Running(lost @ (Lost::Timeout | Lost::Memory))) => {
                     return Ok(Ran::Stopped(lost));
@@ -107,17 +151,17 @@ impl NodeTester {
                 Err(Failure::Starting(Lost::Ended(_))) if is_hosted => return Ok(Ran::Broken(self.output())),
                 Err(Failure::Starting(lost) | Failure::Running(lost)) => return Err(lost),
             };
-            if part.is_fragile {
-                self.launcher.retire_worker();
-            }
-            for (id, test) in ids(&part.unit, &report.tests).into_iter().zip(&report.tests) {
-                if test.failure.is_some() {
-                    return Ok(Ran::Failed(id));
-                }
-                passed += usize::from(!part.unasked.contains(&id));
+            let mut ids = ids(&part.unit, &report.tests);
+            if let Some(failed) = report.tests.iter().position(|test| test.failure.is_some()) {
+                self.killers.extend(self.last.take().map(|tried| (tried.file, key.0)));
+                return Ok(Ran::Failed(ids.swap_remove(failed)));
             }
             if let Some(problem) = report.problem {
                 return Ok(Ran::Broken(format!("{}: {problem}", part.unit.name())));
+            }
+            passed += count(&ids);
+            if let Some(tried) = &mut self.last {
+                tried.passed.insert(key, ids);
             }
         }
         Ok(Ran::Passed(passed))
@@ -140,6 +184,10 @@ impl Tester for NodeTester {
     }
 
     fn run(&mut self, change: Option<&Change<'_>>, tests: &[&str], patience: Duration) -> Result<Ran, Lost> {
+        self.last = change.map(|&Change { file, source, .. }| {
+            let same = self.last.take().filter(|last| last.file == file && last.source == source);
+            same.unwrap_or_else(|| Tried { file: file.into(), source: source.into(), passed: HashMap::new() })
+        });
         let (parts, is_hosted) = (self.plan(tests, patience)?, self.learned().is_hosted);
         self.launcher.invalidate(change.map(|change| change.file));
         let ran = self.run_parts(&parts, is_hosted);

@@ -6,7 +6,9 @@ const MANIFEST: &str = r#"{"type": "module", "scripts": {"test": "ZONE=north vit
 
 #[test]
 fn mutants_meet_the_projects_own_configuration() {
-    let repo = project(MANIFEST, &["vitest"]);
+    let mut repo = project(MANIFEST, &["vitest"]);
+    let stalled = repo.root.with_file_name("stalled");
+    repo.set_env("STALLED", stalled.to_str().unwrap());
     repo.write(
         "vitest.config.js",
         r#"
@@ -67,6 +69,12 @@ fn mutants_meet_the_projects_own_configuration() {
         export function unawaited(count: number) {
           if (count < 16) void Promise.reject(new Error("too few")); // killed
         }
+        export function loops(count: number) {
+          while (count < 19); // timeout
+        }
+        export function stalls() {
+          return 21; // survived
+        }
         export function later(act: () => void) {
           setTimeout(act, 1000); // killed
         }
@@ -75,7 +83,7 @@ fn mutants_meet_the_projects_own_configuration() {
           return 17; // killed
         }"#,
     );
-    repo.write("src/rate.ts", "export function rate() {\n  return 18; // killed\n}");
+    repo.write("src/rate.ts", "\u{feff}export function rate() {\r\n  return 18; // killed\r\n}");
     repo.write(
         "test/setup.ts",
         r#"import { inSetup } from "@/shop"; globalThis.prepared = inSetup(); vi.resetModules();"#,
@@ -83,6 +91,7 @@ fn mutants_meet_the_projects_own_configuration() {
     repo.write(
         "test/shop.test.ts",
         r#"
+        import { existsSync, writeFileSync } from "node:fs";
         import * as shop from "@/shop";
         vi.mock("@/rate", () => ({ rate: () => 100 }));
         let early;
@@ -97,6 +106,13 @@ fn mutants_meet_the_projects_own_configuration() {
         test("twin", () => expect(typeof shop.firstTwin()).toMatchSnapshot());
         test("twin", () => expect(shop.besideTwin() && shop.secondTwin()).toMatchSnapshot());
         test("rejection", () => shop.unawaited(16));
+        test("loop", () => shop.loops(19));
+        test("fails once, after it was held up", () => {
+          if (shop.stalls() === 21 || existsSync(process.env.STALLED)) return;
+          writeFileSync(process.env.STALLED, "");
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 650);
+          throw new Error("too late");
+        });
         test("timers, which stay fake", () => {
           const act = vi.fn();
           vi.useFakeTimers();
@@ -170,9 +186,13 @@ fn a_worker_that_hoards_memory_is_stopped() {
 }
 
 #[test]
-fn a_file_that_runs_no_test_is_no_pass() {
+fn a_file_that_runs_no_test_is_no_pass_and_a_failing_test_is_placed_at_its_start() {
     let repo = project(MANIFEST, &["vitest"]);
     repo.write("src/one.js", "export const one = () => 1;");
     repo.write("one.test.js", "import { one } from './src/one.js';\none();");
-    repo.run(&["grade"]).shows(2, &["one.test.js", "No test suite found"]);
+    repo.write(
+        "my each.test.js",
+        "\r\ntest.each([\r\n  2,\r\n])(\r\n  'is %i',\r\n  (n) => expect(1).toBe(n));",
+    );
+    repo.run(&["grade"]).shows(2, &["one.test.js", "No test suite found", "my each.test.js:2"]);
 }
