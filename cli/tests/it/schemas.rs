@@ -65,7 +65,7 @@ fn each_mapping_has_the_fields_that_claimant_lists() {
 #[test]
 fn every_gate_is_named() {
     let status = Repo::new().json(&["status"]).json;
-    let gates = status["gates"].as_array().unwrap().iter().map(|gate| gate["gate"].as_str().unwrap());
+    let gates = status["gates"].as_array().unwrap().iter().map(|gate| gate["name"].as_str().unwrap());
     assert_eq!(names_at(CONFIG, "/properties/gates"), gates.chain(["paths"]).map(str::to_owned).collect());
 }
 

@@ -178,29 +178,41 @@ fn unite(known: &mut Claim, mut other: Claim, key: &str) -> Result<(), Problem> 
 impl<'w> Catalog<'w> {
     /// Every project's catalog, or everything that is wrong with any of them.
     pub fn load_all(workspace: &'w Workspace, adapters: &'w Adapters) -> Result<Vec<Self>, Problems> {
-        let (catalogs, problems) = Self::load_readable(workspace, adapters);
-        problems.or(catalogs)
+        Self::load_only(workspace, workspace.projects.iter().collect(), adapters)
+    }
+
+    pub(crate) fn load_only(
+        workspace: &Workspace,
+        projects: Vec<&'w Project>,
+        adapters: &'w Adapters,
+    ) -> Result<Vec<Self>, Problems> {
+        let (catalogs, problems) = Self::load_each(workspace, projects, adapters);
+        Problems(problems.concat()).or(catalogs)
     }
 
     /// Every project's catalog, without what could not be read.
     pub fn load_readable(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Problems) {
-        let (catalogs, problems) = Self::load_each(workspace, adapters);
+        let (catalogs, problems) = Self::load_each(workspace, &workspace.projects, adapters);
         (catalogs, Problems(problems.concat()))
     }
 
     /// The catalogs of the projects in which nothing is wrong, and what is wrong with the others.
     pub fn load_sound(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Problems) {
-        let (catalogs, problems) = Self::load_each(workspace, adapters);
+        let (catalogs, problems) = Self::load_each(workspace, &workspace.projects, adapters);
         let sound = catalogs.into_iter().zip(&problems).filter(|(_, problems)| problems.is_empty());
         (sound.map(|(catalog, _)| catalog).collect(), Problems(problems.concat()))
     }
 
-    fn load_each(workspace: &'w Workspace, adapters: &'w Adapters) -> (Vec<Self>, Vec<Vec<Problem>>) {
+    fn load_each(
+        workspace: &Workspace,
+        projects: impl IntoParallelIterator<Item = &'w Project>,
+        adapters: &'w Adapters,
+    ) -> (Vec<Self>, Vec<Vec<Problem>>) {
         let load = |project| {
             let mut problems = Problems::default();
             (Self::load(workspace, project, adapters, &mut problems), problems.0)
         };
-        workspace.projects.par_iter().map(load).unzip()
+        projects.into_par_iter().map(load).unzip()
     }
 
     pub fn load(

@@ -4,11 +4,13 @@ mod claims;
 mod code;
 mod pairing;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use claimant_contract::Witness;
+use claimant_workspace::config::CONFIG_FILE;
 use claimant_workspace::finding::{Finding, Findings, Severity};
-use claimant_workspace::git::Entry;
+use claimant_workspace::git::{Entry, Git};
 use claimant_workspace::problem::{Place, Problem, Problems};
 use claimant_workspace::project::Workspace;
 use claimant_workspace::snapshot::Snapshot;
@@ -187,8 +189,12 @@ impl<'a> Side<'a> {
 }
 
 pub fn diff(workspace: &Workspace, adapters: &Adapters, revision: &str) -> anyhow::Result<Diff> {
-    let (snapshot, present) =
-        rayon::join(|| snapshot(workspace, adapters, revision), || Catalog::load_all(workspace, adapters));
+    let untouched = untouched(workspace, revision)?;
+    let touched = workspace.projects.iter().filter(|project| !untouched.contains(&project.root.as_path()));
+    let (snapshot, present) = rayon::join(
+        || snapshot(workspace, adapters, revision, &untouched),
+        || Catalog::load_only(workspace, touched.collect(), adapters),
+    );
     let (snapshot, present) = (snapshot?, present?);
     // A change that mends a broken claims file can still be reviewed.
     let (earlier, Problems(unreadable)) = Catalog::load_readable(&snapshot.workspace, adapters);
@@ -219,10 +225,32 @@ pub fn diff(workspace: &Workspace, adapters: &Adapters, revision: &str) -> anyho
     })
 }
 
+/// The roots of the projects in which nothing has changed, nor anything that says which files are theirs.
+fn untouched<'w>(workspace: &'w Workspace, revision: &str) -> anyhow::Result<Vec<&'w Path>> {
+    let repository = workspace.repository();
+    let Some(git) = Git::at(repository) else { return Ok(Vec::new()) };
+    let changed: Vec<_> = git.changed_since(revision)?.iter().map(|file| repository.join(file)).collect();
+    if changed.iter().any(|path| path.ends_with(CONFIG_FILE) || path.ends_with(".gitignore")) {
+        return Ok(Vec::new());
+    }
+    let below_the_root = workspace.projects[1..].iter().map(|project| project.root.as_path());
+    Ok(below_the_root.filter(|root| !changed.iter().any(|path| path.starts_with(root))).collect())
+}
+
 /// The workspace's own files, and those in the folders above it, which may configure it.
-fn snapshot(workspace: &Workspace, adapters: &Adapters, revision: &str) -> anyhow::Result<Snapshot> {
+fn snapshot(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    revision: &str,
+    untouched: &[&Path],
+) -> anyhow::Result<Snapshot> {
     let root = workspace.root.strip_prefix(&workspace.projects[0].repository)?;
+    let untouched: HashSet<_> =
+        untouched.iter().filter_map(|it| it.strip_prefix(workspace.repository()).ok()).collect();
     let wanted = |Entry { path, size, .. }: &Entry| {
+        if Path::new(path).ancestors().any(|folder| untouched.contains(folder)) {
+            return false;
+        }
         let is_data = DATA_EXTENSIONS.iter().any(|extension| path.ends_with(extension));
         let is_near = Path::new(path)
             .parent()
