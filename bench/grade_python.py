@@ -18,6 +18,16 @@ from typing import Any
 TOOLS = ["pytest==9.2.0", "pytest-cov==7.1.0", "mutmut==3.10.0", "irradiate==0.4.3"]
 JOBS = "2"
 SLOW_PATIENCE = 30
+IRRADIATE_PATIENCE = 40
+RERUNS = 3
+COLUMNS = [
+    "Package",
+    "mutmut, a mutant",
+    "claimant `--no-lessons`",
+    "claimant, default",
+    "irradiate, unchanged",
+    "claimant, unchanged",
+]
 
 
 @dataclass(frozen=True)
@@ -78,30 +88,33 @@ def grade(claimant: str, root: Path, subject: Subject, *options: str) -> tuple[f
     return seconds, json.loads(output)["mutants"]
 
 
-def race(claimant: str, root: Path, subject: Subject, with_irradiate: bool) -> list[str]:
-    ours, theirs = copy(root, "claimant"), copy(root, "mutmut")
-    # No peer searches for inputs that tell a survivor from the original.
-    cold, mutants = grade(claimant, ours, subject, "--no-lessons")
-    executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
-    unchanged, _ = grade(claimant, ours, subject, "--no-lessons")
-
+def race(claimant: str, root: Path, subject: Subject) -> list[str]:
+    theirs = copy(root, "mutmut")
     peer, _ = timed(["mutmut", "run", "--max-children", JOBS], theirs)
     results = timed(["mutmut", "results", "--all", "true"], theirs)[1].splitlines()
     peer_executed = sum(not line.endswith(("no tests", "skipped", "not checked")) for line in results)
+    cells = [f"{peer / peer_executed * 1000:.1f} ms ({peer_executed} in {peer:.1f} s)"]
 
-    rerun = "not run"
-    if with_irradiate:
-        command, folder = ["irradiate", "run", subject.sources, "--workers", JOBS], copy(root, "irradiate")
-        timed(command, folder)
-        rerun = f"{timed(command, folder)[0] * 1000:.0f} ms"
-    each, peer_each = cold / executed * 1000, peer / peer_executed * 1000
-    return [
-        f"{peer_each:.1f} ms ({peer_executed} in {peer:.1f} s)",
-        f"{each:.1f} ms ({executed} in {cold:.1f} s)",
-        f"{peer_each / each:.1f}x",
-        rerun,
-        f"{unchanged * 1000:.0f} ms",
-    ]
+    # No peer searches for inputs that tell a survivor from the original, as the default command does.
+    for purpose, options in (("bare", ["--no-lessons"]), ("default", [])):
+        ours = copy(root, purpose)
+        cold, mutants = grade(claimant, ours, subject, *options)
+        executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
+        ratio = peer / peer_executed / (cold / executed)
+        cells.append(f"{cold / executed * 1000:.1f} ms ({executed} in {cold:.1f} s), {ratio:.1f}x")
+    unchanged = min(grade(claimant, ours, subject)[0] for _ in range(RERUNS))
+    return [*cells, rerun_irradiate(copy(root, "irradiate"), subject), f"{unchanged * 1000:.0f} ms"]
+
+
+def rerun_irradiate(root: Path, subject: Subject) -> str:
+    command = ["irradiate", "run", subject.sources, "--workers", JOBS]
+    try:
+        subprocess.run(command, cwd=root, capture_output=True, timeout=IRRADIATE_PATIENCE, check=True)
+    except subprocess.TimeoutExpired:
+        return f"its first run took over {IRRADIATE_PATIENCE} s"
+    except subprocess.CalledProcessError:
+        return "its first run failed"
+    return f"{min(timed(command, root)[0] for _ in range(RERUNS)) * 1000:.0f} ms"
 
 
 def passes_slowly(root: Path, mutant: Any) -> bool:
@@ -147,12 +160,10 @@ def main() -> None:
         if args.agree:
             verdicts = [agrees(args.claimant, root, SUBJECTS[name], args.every) for name, root in roots.items()]
             sys.exit(not all(verdicts))
-        print(
-            "| Package | mutmut, a mutant | claimant, a mutant | Ratio | irradiate, unchanged | claimant, unchanged |"
-        )
-        print("|---|---|---|---|---|---|")
+        print("|", " | ".join(COLUMNS), "|")
+        print("|---" * len(COLUMNS) + "|")
         for name, root in roots.items():
-            cells = race(args.claimant, root, SUBJECTS[name], with_irradiate=name == "inflection")
+            cells = race(args.claimant, root, SUBJECTS[name])
             print("|", " | ".join([name, *cells]), "|", flush=True)
 
 

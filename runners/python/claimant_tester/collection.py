@@ -4,33 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
 import pytest
 from _pytest.doctest import DoctestModule, DoctestTextfile
 
-from . import properties, shortcuts
+from . import calls, properties, shortcuts
+from .calls import Call
 from .shortcuts import Test
 from .trials import family_of, portable
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from claimant_runner.channel import Json
+
 Tests = list[tuple[str, Test]]
+Maker = Callable[[], Iterable[pytest.Item | pytest.Collector]]
 
 
 class Collection:
     def __init__(self) -> None:
-        # The ids of each family that the survey found to be plain calls.
-        self.calls: dict[str, list[str]] = {}
+        # How to make, without collecting them, the families that the survey found to be plain calls.
+        self.recipes: dict[str, Json] = {}
         self._all: Tests = []
-        self._functions: dict[str, tuple[pytest.Collector, object]] = {}
+        self._functions: dict[str, tuple[pytest.Collector, FunctionType]] = {}
         self._families: dict[str, Tests] = {}
-        self._deferred: dict[str, list[Callable[[], Iterable[pytest.Item | pytest.Collector]]]] = {}
+        self._deferred: dict[str, list[Maker]] = {}
         self._is_deferring = False
 
-    def defer(self, config: pytest.Config) -> None:
+    def defer(self) -> None:
         self._is_deferring = True
-        config.pluginmanager.register(self)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: pytest.Module, name: str, obj: object) -> list[Any] | None:
@@ -51,11 +56,15 @@ class Collection:
         self._session, self._is_deferring = session, False
         self._add(session.items)
 
-    def find_calls(self) -> dict[str, list[str]]:
-        if not shortcuts.are_allowed(self._session.config):
-            return {}
-        plain = (it for it in self._families.items() if shortcuts.are_calls([item for _, item in it[1]]))
-        return {family: [name for name, _ in tests] for family, tests in plain}
+    def prepare(self) -> None:
+        """Works out once what each run would."""
+        for item in self._session.items:
+            shortcuts.call_of(item)
+
+    def find_recipes(self) -> dict[str, Json]:
+        self.prepare()
+        families = self._families.items() if shortcuts.are_allowed(self._session.config) else ()
+        return {family: recipe for family, tests in families if (recipe := _recipe(tests))}
 
     def family(self, name: str) -> Tests:
         self._make_calls(name)
@@ -69,24 +78,34 @@ class Collection:
         return self._all
 
     def _make_calls(self, family: str) -> None:
-        if family in self.calls and family in self._deferred:
-            calls = shortcuts.calls(*self._functions[family])
-            if len(calls) == len(self.calls[family]):
-                del self._deferred[family]
-                self._families[family] = list(zip(self.calls[family], calls, strict=True))
-                self._all += self._families[family]
+        recipe = self.recipes.get(family)
+        if not recipe or family not in self._deferred:
+            return
+        parent, function = self._functions[family]
+        table = calls.table(function)
+        fixtures, description = calls.look_up(parent, tuple(recipe["fixtures"]))
+        if len(table) != len(recipe["tests"]) or description != recipe["description"]:
+            return
+        items = cache(partial(self._items, self._deferred.pop(family)))
+        self._families[family] = [
+            (name, Call(parent, function, parameters, recipe["arguments"], fixtures, partial(_nth, items, at)))
+            for at, (name, parameters) in enumerate(zip(recipe["tests"], table, strict=True))
+        ]
+        self._all += self._families[family]
 
     def _collect(self, names: list[str]) -> None:
-        nodes: list[pytest.Item | pytest.Collector] = []
-        for name in names:
-            for collect in self._deferred.pop(name, ()):
-                with suppress(*shortcuts.skips()):
-                    nodes += collect()
-        if items := [item for node in nodes for item in self._session.genitems(node)]:
+        if items := self._items([make for name in names for make in self._deferred.pop(name, ())]):
             config = self._session.config
             config.hook.pytest_collection_modifyitems(session=self._session, config=config, items=items)
             self._session.items += items
             self._add(items)
+
+    def _items(self, makers: list[Maker]) -> list[pytest.Item]:
+        nodes: list[pytest.Item | pytest.Collector] = []
+        for make in makers:
+            with suppress(*shortcuts.skips()):
+                nodes += make()
+        return [item for node in nodes for item in self._session.genitems(node)]
 
     def _add(self, items: list[pytest.Item]) -> None:
         for item in items:
@@ -94,6 +113,28 @@ class Collection:
             properties.steady(getattr(item, "obj", None))
             self._all.append((name, item))
             self._families.setdefault(family_of(name), []).append((name, item))
+
+
+def _recipe(tests: Tests) -> Json:
+    """None unless the function's table gives just what pytest has collected for it."""
+    made = [call for _, item in tests if isinstance(item, pytest.Item) and (call := shortcuts.call_of(item))]
+    if len(made) < len(tests) or not isinstance((first := made[0]).parent, pytest.Module):
+        return None
+    names = tuple(fixture.definition.argname for fixture in first.fixtures)
+    fixtures, description = calls.look_up(first.parent, names)
+    expected = list(map(_identities, calls.table(first.function)))
+    if fixtures != first.fixtures or [_identities(call.parameters) for call in made] != expected:
+        return None
+    ids = [name for name, _ in tests]
+    return {"tests": ids, "arguments": first.arguments, "fixtures": names, "description": description}
+
+
+def _identities(parameters: dict[str, object]) -> dict[str, int]:
+    return {name: id(value) for name, value in parameters.items()}
+
+
+def _nth(items: Callable[[], list[pytest.Item]], at: int) -> pytest.Item:
+    return items()[at]
 
 
 def _listed(nodes: Any) -> list[pytest.Item | pytest.Collector]:

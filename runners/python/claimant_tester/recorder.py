@@ -6,8 +6,9 @@ import os
 import re
 import sys
 import threading
-from resource import RUSAGE_CHILDREN, getrusage
-from time import monotonic
+from contextlib import contextmanager
+from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
+from time import monotonic, process_time
 
 from claimant_runner import places
 
@@ -15,7 +16,7 @@ from . import residue, stage, watched
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from types import FrameType
     from typing import Any, TypeAlias
 
@@ -34,6 +35,20 @@ class Activity:
         self.seconds = 0.0
 
 
+class _Stopwatch:
+    def __init__(self) -> None:
+        self._last = self._read()
+
+    def lap(self) -> float:
+        """Work that never waited took its processor time, however busy the machine was."""
+        (wall, processor, waits), self._last = self._last, self._read()
+        return self._last[1] - processor if self._last[2] == waits else self._last[0] - wall
+
+    @staticmethod
+    def _read() -> tuple[float, float, int]:
+        return monotonic(), process_time(), getrusage(RUSAGE_SELF).ru_nvcsw
+
+
 class Recorder:
     def __init__(self) -> None:
         self._everywhere = Activity(lambda _: True)
@@ -41,7 +56,7 @@ class Recorder:
         self._tests: list[tuple[object, Activity, Json]] = []
         self._active: list[Activity] = []
         self._pending: set[tuple[str, int]] = set()
-        self._since, self._children = monotonic(), getrusage(RUSAGE_CHILDREN)
+        self._stopwatch, self._children = _Stopwatch(), getrusage(RUSAGE_CHILDREN)
         self._ran_before: dict[str, Json] = {}
         self._is_all_opaque = False
         self._tracer = self._make_tracer()
@@ -56,6 +71,16 @@ class Recorder:
         self._attribute()
         if activity in self._active:
             self._active.remove(activity)
+
+    @contextmanager
+    def looking_away(self) -> Iterator[None]:
+        """For our own work, which runs none of the project's code and is faster untraced."""
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            yield
+        finally:
+            sys.settrace(tracer)
 
     def share(self, shared_by: Callable[[Any], bool]) -> Activity:
         self._shared.append(Activity(shared_by))
@@ -100,14 +125,14 @@ class Recorder:
         """Credits all that is under way with what has happened since the last call."""
         lines = self._pending.copy()
         self._pending -= lines
-        now, children = monotonic(), getrusage(RUSAGE_CHILDREN)
+        seconds, children = self._stopwatch.lap(), getrusage(RUSAGE_CHILDREN)
         was_blind = sys.gettrace() is not self._tracer
         is_opaque = was_blind or children != self._children or residue.has_child()
         for activity in set(self._active) or [self._everywhere]:
             activity.lines |= lines
             activity.is_opaque |= is_opaque
-            activity.seconds += now - self._since
-        self._since, self._children = now, children
+            activity.seconds += seconds
+        self._children = children
         if was_blind:
             sys.settrace(self._tracer)
 

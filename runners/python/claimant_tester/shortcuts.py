@@ -6,19 +6,23 @@ handlers and the checks for unraisable errors are in force as usual.
 
 from __future__ import annotations
 
-import inspect
 import os
 import sys
 import warnings
 from collections.abc import Callable
-from itertools import product
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import pytest
 from _pytest.doctest import DoctestItem
 
+from . import calls
+from .calls import Call
+
 _HOOKS = (
     "pytest_collection_modifyitems",
+    "pytest_fixture_post_finalizer",
+    "pytest_fixture_setup",
     "pytest_generate_tests",
     "pytest_pyfunc_call",
     "pytest_runtest_call",
@@ -28,19 +32,9 @@ _HOOKS = (
     "pytest_runtest_teardown",
 )
 # Their hooks do nothing to an ordinary test but what the carrier's do.
-_KNOWN_PLUGINS = {"_hypothesis_pytestplugin", "_pytest", "anyio", "pytest_asyncio", "pytest_cov"}
+_KNOWN_PLUGINS = {"_hypothesis_pytestplugin", "_pytest", "anyio", "claimant_tester", "pytest_asyncio", "pytest_cov"}
 _ACTIVE_MARKS = {"anyio", "asyncio", "filterwarnings", "hypothesis", "skip", "skipif", "xfail"}
-_PARAMETER = "get_direct_param_fixture_func"
 _PASSIVE_FIXTURES = {"doctest_namespace", "monkeypatch"}
-
-
-class Call(NamedTuple):
-    """A test that is only a function and its parameters."""
-
-    parent: Any
-    function: Callable[..., object]
-    parameters: dict[str, object]
-
 
 Test = pytest.Item | Call
 
@@ -63,8 +57,16 @@ def are_allowed(config: pytest.Config) -> bool:
 
 
 def is_ordinary(test: Test) -> bool:
-    if isinstance(test, Call):
-        return True
+    return isinstance(test, Call) or _is_ordinary(test)
+
+
+@cache
+def call_of(item: pytest.Item) -> Call | None:
+    return calls.of(item) if _is_ordinary(item) else None
+
+
+@cache
+def _is_ordinary(test: pytest.Item) -> bool:
     if type(test) not in (pytest.Function, DoctestItem) or any(it.name in _ACTIVE_MARKS for it in test.iter_markers()):
         return False
     # pytest 7 finds a doctest's fixtures only when it runs.
@@ -74,7 +76,7 @@ def is_ordinary(test: Test) -> bool:
 
 def _fixtures(item: Any) -> list[Any]:
     definitions = (it for overrides in item._fixtureinfo.name2fixturedefs.values() for it in overrides)
-    return [it for it in definitions if getattr(it.func, "__name__", None) != _PARAMETER]
+    return [it for it in definitions if not calls.is_parameter(it)]
 
 
 def _is_passive(fixture: Any) -> bool:
@@ -83,65 +85,30 @@ def _is_passive(fixture: Any) -> bool:
     return "request" not in fixture.argnames and (not is_builtin or fixture.argname in _PASSIVE_FIXTURES)
 
 
-def calls(parent: pytest.Collector, function: Any) -> list[Call]:
-    """The calls that the function's marks ask for. Empty unless they are plain tables of parameters."""
-    tables = []
-    for mark in getattr(function, "pytestmark", ()):
-        if mark.name != "parametrize" or mark.kwargs or len(mark.args) != 2 or type(mark.args[1]) not in (list, tuple):
-            return []
-        names, rows = mark.args
-        if any(type(row).__name__ == "ParameterSet" for row in rows):
-            return []
-        if isinstance(names, str):
-            names = [name.strip() for name in names.split(",")]
-            rows = [(row,) for row in rows] if len(names) == 1 else rows
-        if not all(type(row) in (list, tuple) and len(row) == len(names) for row in rows):
-            return []
-        tables.append([list(zip(names, row, strict=True)) for row in rows])
-    return [Call(parent, function, dict(pair for row in rows for pair in row)) for rows in product(*tables)]
-
-
-def are_calls(items: list[Any]) -> bool:
-    """Whether `calls` gives just what pytest has collected for one function."""
-    if not all(is_ordinary(item) and _is_call(item) for item in items):
-        return False
-    expected = [_identities(call.parameters) for call in calls(items[0].parent, items[0].obj)]
-    return [_identities(_parameters(item)) for item in items] == expected
-
-
-def _is_call(item: Any) -> bool:
-    is_function = type(item) is pytest.Function and isinstance(item.parent, pytest.Module)
-    if not is_function or _fixtures(item) or inspect.iscoroutinefunction(item.obj):
-        return False
-    return set(item._fixtureinfo.argnames) == set(_parameters(item))
-
-
-def _parameters(item: Any) -> dict[str, object]:
-    return item.callspec.params if hasattr(item, "callspec") else {}
-
-
-def _identities(parameters: dict[str, object]) -> dict[str, int]:
-    return {name: id(value) for name, value in parameters.items()}
-
-
-def run(name: str, test: Test) -> None:
+def run(name: str, test: Test, is_recorded: bool) -> None:
     """Raises what the test, its set-up or its teardown raises."""
     os.environ["PYTEST_CURRENT_TEST"] = f"{name} (call)".replace("\0", "(null)")
-    if isinstance(test, pytest.Function) and _is_call(test):
-        test = Call(test.parent, test.obj, _parameters(test))
+    call = test if isinstance(test, Call) else call_of(test)
     with warnings.catch_warnings():
-        if isinstance(test, Call):
-            if test.function(**test.parameters) is not None:
-                warnings.warn(pytest.PytestWarning(f"{name} returned a value"), stacklevel=1)
+        if not (call and call.is_ready(is_recorded)):
+            _run_item(test.item() if isinstance(test, Call) else test)
             return
-        state: Any = test.session._setupstate
-        state.teardown_exact(test.parent)
-        # pytest would pass each direct parameter through a fixture of its own.
-        indirect = {fixture.argname for fixture in _fixtures(test)}
-        vars(test)["funcargs"].update(pair for pair in _parameters(test).items() if pair[0] not in indirect)
-        try:
-            state.setup(test)
-            test.runtest()
-        finally:
-            state.teardown_exact(test.parent)
-            vars(test)["funcargs"] = None
+        # A package may have set-up of its own.
+        state = call.parent.session._setupstate
+        state.teardown_exact(call.parent)
+        state.setup(call.parent)
+        if call.run() is not None:
+            warnings.warn(pytest.PytestWarning(f"{name} returned a value"), stacklevel=1)
+
+
+def _run_item(item: pytest.Item) -> None:
+    state: Any = item.session._setupstate
+    state.teardown_exact(item.parent)
+    indirect = {fixture.argname for fixture in _fixtures(item)}
+    vars(item)["funcargs"].update(pair for pair in calls.parameters_of(item).items() if pair[0] not in indirect)
+    try:
+        state.setup(item)
+        item.runtest()
+    finally:
+        state.teardown_exact(item.parent)
+        vars(item)["funcargs"] = None

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from functools import partial
 from io import TextIOWrapper
+from types import ModuleType
 from typing import Any
 
 import pytest
 from _pytest.capture import DontReadFromInput
 from _pytest.doctest import DoctestItem
+from _pytest.fixtures import getfixturemarker
 from claimant_runner import places
 
 from . import forks, residue
 from .collection import Collection
 from .loop import Loop
+from .shortcuts import Test
 
 # What the project's options may not decide: one process, one order, no coverage, no reports, no debugger.
 _OPTIONS: dict[str, object] = {
@@ -64,6 +67,7 @@ class _Plugin:
             sys.stdin = DontReadFromInput()
             if isinstance(sys.stdout, TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        _index_fixtures(early_config.pluginmanager)
         forks.checkpoint("configured")
         yield
 
@@ -82,9 +86,10 @@ class _Plugin:
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if not self._has_found_file and isinstance(collector, pytest.File):
             self._has_found_file = True
+            collector.config.pluginmanager.register(self._collection)
             forks.checkpoint("found", not _has_finishers(collector.config))
             if forks.trial and not forks.trial.recorder:
-                self._collection.defer(collector.config)
+                self._collection.defer()
         self._collection.start(collector)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -96,17 +101,23 @@ class _Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._collection.take(session)
-        has_finishers = _has_finishers(session.config)
-        forks.checkpoint(forks.COLLECTED, not has_finishers)
-        assert forks.trial
-        if forks.trial.recorder:
-            forks.trial.hints["calls"] = self._collection.find_calls()
-        else:
-            self._collection.calls = forks.trial.hints.get("calls", {})
-        self._loop = Loop(session, forks.trial, forks.trial.select(self._collection), not has_finishers)
-        self._loop.run()
+        is_final = not _has_finishers(session.config)
+        if not forks.trial:
+            self._collection.prepare()
+        self._loop = Loop(session, is_final)
+        self._loop.run(partial(self._start, is_final))
         self.is_complete = True
         return True
+
+    def _start(self, is_forkable: bool) -> Iterator[tuple[str, Test]]:
+        forks.checkpoint(forks.COLLECTED, is_forkable)
+        assert forks.trial
+        if forks.trial.recorder:
+            with forks.trial.recorder.looking_away():
+                forks.trial.hints["recipes"] = self._collection.find_recipes()
+        else:
+            self._collection.recipes = forks.trial.hints.get("recipes", {})
+        return forks.trial.select(self._collection)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._loop.note(report)
@@ -131,6 +142,14 @@ def _override(options: Any) -> None:
     vars(options).update({name: value for name, value in _OPTIONS.items() if hasattr(options, name)})
     if getattr(options, "randomly_seed", None) in ("default", "last"):
         options.randomly_seed = 0
+
+
+def _index_fixtures(plugins: pytest.PytestPluginManager) -> None:
+    """A session starts by searching all that `dir` gives for each plugin. pytest's own are searched now, and once."""
+    for plugin in plugins.get_plugins():
+        if isinstance(plugin, ModuleType) and plugin.__name__.startswith("_pytest."):
+            fixtures = [name for name, value in vars(plugin).items() if getfixturemarker(value)]
+            vars(plugin)["__dir__"] = fixtures.copy
 
 
 def _silence(plugins: pytest.PytestPluginManager) -> None:

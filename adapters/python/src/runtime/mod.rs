@@ -61,6 +61,7 @@ const RUNNER_FILES: &[(&str, &str)] = embed![
     "claimant_runner/strategies.py",
     "claimant_runner/trial.py",
     "claimant_tester/__init__.py",
+    "claimant_tester/calls.py",
     "claimant_tester/collection.py",
     "claimant_tester/forks.py",
     "claimant_tester/loop.py",

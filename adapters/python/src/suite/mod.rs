@@ -2,7 +2,6 @@
 
 mod messages;
 mod tester;
-mod watchdog;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -12,10 +12,10 @@ use claimant_workspace::process::{Lost, Process};
 use claimant_workspace::runner::SETUP_PATIENCE;
 use claimant_workspace::shutdown::Group;
 use claimant_workspace::testing::{Change, Order, Ran, Survey, Tester};
+use claimant_workspace::watchdog::Watchdog;
 use serde::Serialize;
 
 use super::messages::{Changed, Lessons, Reply, Request, Setup};
-use super::watchdog::Watchdog;
 
 const CHECKUP: Duration = Duration::from_millis(100);
 

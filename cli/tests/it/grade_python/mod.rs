@@ -1,5 +1,6 @@
 //! `grade` with pytest and unittest. A comment at the end of a source line says what becomes of its mutants.
 
+mod fixtures;
 mod installs;
 mod isolation;
 mod reach;

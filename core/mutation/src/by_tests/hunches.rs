@@ -12,6 +12,10 @@ use crate::mutant::Mutant;
 const REMEMBERED: usize = 4;
 const MAX_SCOUTS: usize = 16;
 const QUICK: Duration = Duration::from_millis(200);
+/// Tests that take longer are scouted even for a mutant that is expected to survive.
+const SLOW: Duration = Duration::from_secs(2);
+/// Tests that take less, with their lines being recorded, cost less than a run of their own would.
+pub const BRIEF: Duration = Duration::from_millis(20);
 
 /// A file, with a definition in it and a line of that, or without.
 type Neighbourhood = (String, Option<String>, Option<u32>);
@@ -21,6 +25,8 @@ pub struct Hunches {
     /// The latest first.
     killers: HashMap<Neighbourhood, Vec<usize>>,
     kills: HashMap<usize, usize>,
+    /// The files whose latest mutant, of those that are shared or of those that are not, survived.
+    lenient: HashSet<(String, bool)>,
 }
 
 impl Hunches {
@@ -31,12 +37,26 @@ impl Hunches {
         };
         let near = neighbourhoods(mutant);
         // Importing afresh costs more than a quick suite does, so only a good bet is worth a run of its own.
-        let is_quick = || reached.company.iter().map(|&at| tests[at].duration).sum::<Duration>() < QUICK;
-        if reached.is_shared && !self.killers.contains_key(&near[0]) && is_quick() {
+        let duration = |list: &[usize]| list.iter().map(|&at| tests[at].duration).sum::<Duration>();
+        let is_quick = duration(&reached.company) < QUICK;
+        if reached.is_shared && !self.killers.contains_key(&near[0]) && is_quick {
             return Vec::new();
         }
-        let killers =
-            near.iter().filter_map(|near| self.killers.get(near)).flatten().copied().filter(is_relevant);
+        // Survivors come in clusters, and scouts are wasted on them.
+        let is_lenient = self.lenient.contains(&(mutant.subject.file.clone(), reached.is_shared));
+        if is_lenient && duration(&reached.company) < SLOW {
+            return Vec::new();
+        }
+        let killers = near.iter().filter_map(|near| self.killers.get(near)).flatten().copied();
+        let killers: Vec<_> = killers.filter(is_relevant).collect();
+        // No one test runs such a line, so any test in the file that killed a neighbour may be the one.
+        if let Some(&killer) = killers.first().filter(|_| reached.covering.is_empty()) {
+            let mut beside = reached.company.clone();
+            beside.retain(|&at| tests[at].file == tests[killer].file);
+            if !self.killers.contains_key(&near[0]) && duration(&beside) < QUICK {
+                return beside;
+            }
+        }
         // The cases of one parameterized test are alike, so one of each test is the better bet.
         let mut others: Vec<_> = reached.company.iter().copied().filter(is_relevant).collect();
         let mut definitions = HashSet::new();
@@ -44,9 +64,27 @@ impl Hunches {
         others.sort_by_key(|at| (!reached.covering.contains(at), tests[*at].duration));
 
         let mut seen = HashSet::new();
-        let scouts: Vec<_> = killers.chain(others).filter(|at| seen.insert(*at)).take(MAX_SCOUTS).collect();
-        let comes_first = scouts.first() == reached.company.first();
-        if comes_first && reached.company.len() <= 2 * MAX_SCOUTS { Vec::new() } else { scouts }
+        // A scout that passes runs again with the rest, so one that takes much of their time needs a good record.
+        let dear = BRIEF.max(duration(&reached.company) / 4);
+        let has_record = |at: &usize| self.killers.get(&near[0]).is_some_and(|killers| killers.contains(at));
+        let scouts =
+            killers.into_iter().chain(others).filter(|at| tests[*at].duration < dear || has_record(at));
+        let scouts: Vec<_> = scouts.filter(|at| seen.insert(*at)).take(MAX_SCOUTS).collect();
+        // The natural order settles a survivor in one run, and its controls serve many mutants.
+        let comes_soon = scouts.first().is_some_and(|&likeliest| {
+            let before = &reached.company[..reached.company.partition_point(|&at| at < likeliest)];
+            duration(before) < BRIEF && before.iter().all(|&at| tests[at].file == tests[likeliest].file)
+        });
+        if comes_soon && (is_quick || reached.company.len() <= 2 * MAX_SCOUTS) { Vec::new() } else { scouts }
+    }
+
+    pub fn note_survival(&mut self, mutant: &Mutant, is_shared: bool, has_survived: bool) {
+        let place = (mutant.subject.file.clone(), is_shared);
+        if has_survived {
+            self.lenient.insert(place);
+        } else {
+            self.lenient.remove(&place);
+        }
     }
 
     /// Says how many the test has now killed.

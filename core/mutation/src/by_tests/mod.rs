@@ -3,6 +3,7 @@
 
 mod baseline;
 mod command;
+mod controls;
 mod hosts;
 mod hunches;
 mod reach;

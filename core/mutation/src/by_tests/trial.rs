@@ -1,7 +1,6 @@
 //! Trying one mutant. A failure counts only if the same tests pass in the same way on the original.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -10,8 +9,9 @@ use claimant_workspace::process::Lost;
 use claimant_workspace::testing::{Change, Ran, Test};
 
 use super::baseline::{Baseline, culprit, failures};
+use super::controls::Controls;
 use super::hosts::Host;
-use super::hunches::Hunches;
+use super::hunches::{BRIEF, Hunches};
 use super::reach::Reach;
 use super::worker::{Timed, Worker};
 use crate::lock;
@@ -30,9 +30,7 @@ pub struct Trials<'a> {
     pub reach: Reach<'a>,
     canary: &'a str,
     hunches: Mutex<Hunches>,
-    hasher: RandomState,
-    /// Whether the original passes some tests in some order, by the hash of that list.
-    controls: Mutex<HashMap<u64, bool>>,
+    controls: Mutex<Controls<'a>>,
     /// Whether a file's own text passes when it is given as a change, shared or not.
     rehearsals: Mutex<HashMap<(String, bool), bool>>,
     /// What a run takes beyond its tests, for a change that is not shared and for one that is.
@@ -50,19 +48,9 @@ enum Attempt {
 
 impl<'a> Trials<'a> {
     pub fn new(host: &'a Host<'a>, baseline: &'a Baseline, canary: &'a str) -> Self {
-        let (hunches, hasher, controls, rehearsals, overheads, loaded) = Default::default();
-        Self {
-            host,
-            baseline,
-            reach: Reach::new(baseline),
-            canary,
-            hunches,
-            hasher,
-            controls,
-            rehearsals,
-            overheads,
-            loaded,
-        }
+        let (hunches, rehearsals, overheads, loaded) = Default::default();
+        let (reach, controls) = (Reach::new(baseline), Mutex::new(Controls::new(&baseline.natural.tests)));
+        Self { host, baseline, reach, canary, hunches, controls, rehearsals, overheads, loaded }
     }
 
     /// `file` is the mutant's, from the host's root.
@@ -91,6 +79,7 @@ impl<'a> Trials<'a> {
             Attempt::Passed => Fate { outcome: Outcome::Survived, cause: None },
             Attempt::Void => self.from_scratch(worker, &change)?,
         };
+        lock(&self.hunches).note_survival(mutant, reached.is_shared, fate.outcome == Outcome::Survived);
         let is_in_doubt = fate.outcome == Outcome::Survived && !reached.is_loaded;
         Ok(if is_in_doubt && !self.is_loaded(worker, mutant, file)? { not_loaded() } else { fate })
     }
@@ -138,16 +127,36 @@ impl<'a> Trials<'a> {
             }
         };
         let kills = killer.map(|at| lock(&self.hunches).note_kill(mutant, tests[at]));
-        let tests = killer.map_or_else(|| tests.to_vec(), |at| self.up_to(tests, at));
-        let key = (change.file.to_owned(), change.is_shared);
-        let rehearsed = lock(&self.rehearsals).get(&key).copied();
-        let counts = match rehearsed {
-            Some(is_sound) => {
-                is_sound && self.control(worker, &tests, kills.is_some_and(|it| RECHECKS.contains(&it)))?
-            }
-            None => self.rehearse(worker, mutant, change, &tests)?,
+        let is_due = kills.is_some_and(|kills| RECHECKS.contains(&kills));
+        let ran = killer.map_or_else(|| tests.to_vec(), |at| self.up_to(tests, at));
+        let rehearsed = lock(&self.rehearsals).get(&(change.file.to_owned(), change.is_shared)).copied();
+        let counts = match (rehearsed, killer) {
+            (None, _) => self.rehearse(worker, mutant, change, &ran)?,
+            (Some(false), _) => false,
+            (Some(true), Some(at)) if !is_due && self.is_vouched_for(worker, &ran, &tests[at + 1..])? => true,
+            (Some(true), _) => self.control(worker, &ran, is_due)?,
         };
         Ok(if counts { Attempt::Settled(fate) } else { Attempt::Void })
+    }
+
+    /// Whether the original passes a run that begins with the tests that `ran`. Quick ones of the `rest` are taken
+    /// along, so that the one run also serves the mutants that they will kill.
+    fn is_vouched_for(&self, worker: &mut Worker<'_>, ran: &[usize], rest: &[usize]) -> anyhow::Result<bool> {
+        let (all, mut spent) = (self.tests(), Duration::ZERO);
+        let further = rest.iter().take_while(|&&at| {
+            spent += all[at].duration;
+            spent < BRIEF && ran.last().is_some_and(|&last| last < at && all[last].file == all[at].file)
+        });
+        let longer: Vec<_> = ran.iter().chain(further).copied().collect();
+        let is_worth_running = {
+            let controls = lock(&self.controls);
+            let is_new = !controls.vouches_for(ran) && controls.verdict(ran).is_none();
+            is_new && longer.len() > ran.len() && controls.is_orderly(&longer)
+        };
+        if is_worth_running && culprit(self.run(worker, None, &longer, self.host.timeout)?.ran).is_none() {
+            lock(&self.controls).note(&longer, true);
+        }
+        Ok(lock(&self.controls).vouches_for(ran))
     }
 
     /// Those that may have run by the time of the one at `last`. A framework may keep each file's own order.
@@ -170,7 +179,7 @@ impl<'a> Trials<'a> {
         let passes = culprit(ran).is_none();
         if passes {
             lock(&self.overheads)[usize::from(change.is_shared)] = took.saturating_sub(self.duration(tests));
-            lock(&self.controls).insert(self.hasher.hash_one(tests), true);
+            lock(&self.controls).note(tests, true);
         }
         if passes || self.control(worker, tests, true)? {
             lock(&self.rehearsals).insert((change.file.to_owned(), change.is_shared), passes);
@@ -180,9 +189,7 @@ impl<'a> Trials<'a> {
 
     /// Whether the original passes these tests in this order. It is an error if that varies.
     fn control(&self, worker: &mut Worker<'_>, tests: &[usize], afresh: bool) -> anyhow::Result<bool> {
-        let key = self.hasher.hash_one(tests);
-        let is_natural = tests.iter().copied().eq(0..tests.len());
-        let known = lock(&self.controls).get(&key).copied().or(is_natural.then_some(true));
+        let known = lock(&self.controls).verdict(tests);
         if let Some(passes) = known.filter(|_| !afresh) {
             return Ok(passes);
         }
@@ -194,7 +201,7 @@ impl<'a> Trials<'a> {
             }
             self.baseline.confirm(self.host, worker)?;
         }
-        lock(&self.controls).insert(key, failed.is_none());
+        lock(&self.controls).note(tests, failed.is_none());
         Ok(failed.is_none())
     }
 
