@@ -11,5 +11,5 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
-  { files: ["cli/{src,tests/it}/dashboard/**/*.{js,cjs}"], languageOptions: { globals: globals.browser } },
+  { files: ["**/dashboard/**/*.{js,cjs}", "bench/dashboard.cjs"], languageOptions: { globals: globals.browser } },
 ];

@@ -1,13 +1,14 @@
 //! Who may ask the server, and for what. Any site that the user visits can send requests to a local port.
 
-use std::io::Read;
+use std::io::{BufReader, Read};
 
 use sha2::{Digest, Sha256};
 use tiny_http::{Method, Request};
 
 use super::triage::Proposal;
 
-const MAX_BODY: usize = 64 * 1024;
+/// Enough to name every unit of a large roadmap.
+const MAX_BODY: usize = 1024 * 1024;
 
 pub struct Guard {
     port: u16,
@@ -71,9 +72,9 @@ fn proposal(request: &mut Request) -> Result<Proposal, Refusal> {
     }
     let length = request.body_length().ok_or(Refusal(411, "A decision must state its length."))?;
     if length > MAX_BODY {
-        return Err(Refusal(413, "A decision may take 64 KB at most."));
+        return Err(Refusal(413, "A decision may take 1 MB at most."));
     }
-    let read = serde_json::from_reader(request.as_reader().take(length as u64)).ok();
+    let read = serde_json::from_reader(BufReader::new(request.as_reader().take(length as u64))).ok();
     read.filter(Proposal::is_triage).ok_or(Refusal(400, "That is not a decision that the page can make."))
 }
 

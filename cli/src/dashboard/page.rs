@@ -69,13 +69,20 @@ impl Edition {
         )
     }
 
-    /// One module made of them all. An `import` must keep to one line.
+    /// One module made of them all, without their imports.
     fn script(self) -> String {
         let entry = match self {
             Self::Exported => include_str!("page/exported.js"),
             Self::Served => include_str!("page/served.js"),
         };
-        let lines = MODULES.into_iter().chain([entry]).flat_map(str::lines);
-        lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+        let (mut script, mut is_in_import) = (String::new(), false);
+        for line in MODULES.into_iter().chain([entry]).flat_map(str::lines) {
+            if is_in_import || line.starts_with("import ") {
+                is_in_import = !line.ends_with(';');
+            } else {
+                script.extend([line, "\n"]);
+            }
+        }
+        script
     }
 }

@@ -112,7 +112,7 @@ fn grant(wish: Wish, start: &Path, adapters: &Adapters) -> anyhow::Result<Answer
         Wish::Decide(proposal) => {
             let refused = proposal.decide(workspace, adapters).err().map(|error| format!("{error:#}"));
             let status = if refused.is_some() { 409 } else { 200 };
-            (status, json!({"refused": refused, "plan": data::plan::read(workspace, adapters)}))
+            (status, json!({"refused": refused, "plan": data::plan_alone(workspace, adapters)}))
         }
     };
     Ok(Answer { status, kind: "application/json", body: json.to_string() })

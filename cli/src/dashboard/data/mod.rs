@@ -3,7 +3,7 @@
 pub mod claims;
 mod mutants;
 mod paths;
-pub mod plan;
+mod plan;
 mod sources;
 mod spec;
 
@@ -73,6 +73,13 @@ pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) 
     paths::shorten(&mut data, workspace);
     data["sources"] = json!(sources.read(&workspace.root));
     data
+}
+
+/// The one part that a decision changes.
+pub fn plan_alone(workspace: &Workspace, adapters: &Adapters) -> Json {
+    let mut plan = json!(plan::read(workspace, adapters));
+    paths::shorten(&mut plan, workspace);
+    plan
 }
 
 /// Those of the gates, and the spec's drift.

@@ -1,6 +1,7 @@
 //! Keeps the machine's own paths out of messages, so that a page is the same wherever it was made.
 
 use std::env;
+use std::path::PathBuf;
 
 use claimant_workspace::project::Workspace;
 use serde_json::Value as Json;
@@ -19,7 +20,7 @@ pub fn shorten(data: &mut Json, workspace: &Workspace) {
         (Some(temporary), "$TMPDIR".to_owned()),
         (env::home_dir(), "~".to_owned()),
     ];
-    let named = |(folder, name): (Option<std::path::PathBuf>, _)| {
+    let named = |(folder, name): (Option<PathBuf>, _)| {
         let folder = folder?.to_str()?.trim_end_matches('/').to_owned();
         (!folder.is_empty()).then_some((folder, name))
     };

@@ -55,11 +55,17 @@ interface Claim {
 }
 
 interface Timeline {
-  history: { commit: string | null; date: string | null; author: string | null; subject: string | null; events: string[] }[];
+  history: {
+    commit: string | null;
+    date: string | null;
+    author: string | null;
+    subject: string | null;
+    events: string[];
+  }[];
   history_truncated: boolean;
 }
 
-type Tally = Record<"functions" | "claimed" | "covered" | "claims" | "adjudicated", number>;
+type Tally = Record<"functions" | "covered", number>;
 
 interface Coverage {
   min: number | null;
@@ -250,6 +256,8 @@ interface Plot {
   parent?: Plot;
   children: Plot[];
   file?: MappedFile;
+  /** It stands for the files that their folder has no room for. */
+  isRest?: boolean;
 }
 
 type Box = { x: number; y: number; width: number; height: number };

@@ -69,7 +69,10 @@ export class List {
     const first = Math.max(0, Math.floor(scrollTop / this.#height) - SPARE_ROWS);
     const inSight = Array.from({ length: clientHeight / this.#height + 2 * SPARE_ROWS }, (_, at) => first + at);
     const drawn = [...new Set([...inSight, this.#selected])].filter((at) => at < this.#rows.length);
-    fill(this.#canvas, drawn.map((at) => this.#draw(at)));
+    fill(
+      this.#canvas,
+      drawn.map((at) => this.#draw(at)),
+    );
     set(this.element, { "aria-activedescendant": drawn.length > 0 ? `row-${this.#selected}` : undefined });
   }
 
@@ -78,7 +81,10 @@ export class List {
     const row = this.#rows[at];
     const isOpen = this.#branches.has(row) ? !this.#folded.has(row) : undefined;
     const twist = this.#isTree && set(h("span.twist"), { "aria-hidden": true });
-    const element = set(h("div.row", twist, row.summary()), { id: `row-${at}`, "aria-selected": at === this.#selected });
+    const element = set(h("div.row", twist, row.summary()), {
+      id: `row-${at}`,
+      "aria-selected": at === this.#selected,
+    });
     Object.assign(element.style, { top: `${at * this.#height}px`, height: `${this.#height}px` });
     return this.#isTree
       ? set(element, { role: "treeitem", "aria-level": row.level, "aria-expanded": isOpen })
@@ -123,7 +129,16 @@ export class List {
       return isOpen ? this.#toggle(at) : parent < 0 ? at : parent;
     }
     /** @type {Record<string, number | undefined>} */
-    const steps = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
+    const steps = {
+      ArrowDown: 1,
+      j: 1,
+      ArrowUp: -1,
+      k: -1,
+      PageDown: page,
+      PageUp: -page,
+      Home: -Infinity,
+      End: Infinity,
+    };
     return steps[key] === undefined ? undefined : at + steps[key];
   }
 }

@@ -12,16 +12,32 @@ import { survivorsView } from "./views/survivors.js";
 import { notice, number, paged } from "./widgets.js";
 
 const VIEWS = [overviewView, claimsView, coverageView, survivorsView, findingsView, specView, riskView, roadmapView];
-const KEY_HINTS = [[`1–${VIEWS.length}`, "views"], ["↑↓", "move"], ["/", "filter"], ["t", "theme"]];
+const KEY_HINTS = [
+  [`1–${VIEWS.length}`, "views"],
+  ["↑↓", "move"],
+  ["/", "filter"],
+  ["t", "theme"],
+];
 
 /** @param {Server | null} server */
 export function start(server) {
   /** @type {Page} */
-  const page = { data: JSON.parse(byId("data").textContent), route: readRoute(), server, redraw: () => drawView(page) };
+  const page = {
+    data: JSON.parse(byId("data").textContent),
+    route: readRoute(),
+    server,
+    redraw: () => redrawInPlace(page),
+  };
   fill(byId("name"), page.data.name);
   fill(byId("release"), `${server ? "" : "Read-only · "}claimant ${page.data.release}`);
-  fill(byId("keys"), KEY_HINTS.map(([key, use]) => h("span", h("kbd", key), use)));
-  fill(byId("tabs"), VIEWS.map((view) => button("button", "", () => openView(page, view))));
+  fill(
+    byId("keys"),
+    KEY_HINTS.map(([key, use]) => h("span", h("kbd", key), use)),
+  );
+  fill(
+    byId("tabs"),
+    VIEWS.map((view) => button("button", "", () => openView(page, view))),
+  );
   byId("tabs").addEventListener("keydown", stepThroughTabs);
   addEventListener("keydown", (event) => pressShortcut(page, event));
   addEventListener("popstate", () => follow(page));
@@ -43,6 +59,13 @@ function follow(page) {
 }
 
 /** @param {Page} page */
+function redrawInPlace(page) {
+  const top = document.querySelector(".list")?.scrollTop;
+  drawView(page);
+  document.querySelector(".list")?.scrollTo({ top });
+}
+
+/** @param {Page} page */
 function drawView(page) {
   const shown = VIEWS.find((view) => view.name === page.route.view) ?? overviewView;
   document.title = visible(`${shown.title} · ${page.data.name} · claimant`);
@@ -58,7 +81,12 @@ function drawView(page) {
 
   const { data, errors } = shown.part?.(page.data) ?? { data: page.data, errors: [] };
   const problems = [...page.data.errors, ...errors];
-  const alert = problems.length > 0 && h("div.problems", paged(problems, (text) => notice("bad", `Could not read: ${text}`)));
+  const alert =
+    problems.length > 0 &&
+    h(
+      "div.problems",
+      paged(problems, (text) => notice("bad", `Could not read: ${text}`)),
+    );
   const panel = set(byId("view"), { "aria-labelledby": `tab-${shown.name}`, "data-view": shown.name });
   fill(panel, alert && set(alert, { role: "alert" }), (data !== null || errors.length === 0) && shown.draw(page));
   if (!byId("tabs").contains(document.activeElement)) {
@@ -85,7 +113,9 @@ function pressShortcut(page, event) {
   const isTyping = event.target instanceof HTMLInputElement || document.querySelector("dialog[open]");
   if (isTyping || event.repeat || hasModifier(event)) return;
   const view = VIEWS[Number(event.key) - 1];
-  const target = document.querySelector(event.key === "/" ? "#filter" : `[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  const target = document.querySelector(
+    event.key === "/" ? "#filter" : `[aria-keyshortcuts="${CSS.escape(event.key)}"]`,
+  );
   if (view) {
     /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
     openView(page, view);

@@ -52,7 +52,11 @@ function askReason({ title, effect, verb, isRequired }, confirmed) {
   const input = /** @type {HTMLInputElement} */ (h("input"));
   set(input, { maxlength: 2000, ...(isRequired && { required: true, pattern: ".*\\S.*" }) });
   const label = h("label", isRequired ? "Reason" : "Reason (optional)", input);
-  const buttons = h("div.controls", button("button.action", "Cancel", () => dialog.close()), h("button.action.main", verb));
+  const buttons = h(
+    "div.controls",
+    button("button.action", "Cancel", () => dialog.close()),
+    h("button.action.main", verb),
+  );
   const form = h("form", h("h2", title), h("p.dim", prose(effect)), label, buttons);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -67,7 +71,9 @@ function askReason({ title, effect, verb, isRequired }, confirmed) {
 
 /** @type {(label: string, key: string, press: () => void, kind?: string) => HTMLElement} */
 const action = (label, key, press, kind = "") =>
-  set(button(`button.action${kind}`, [label, set(h("kbd", key), { "aria-hidden": true })], press), { "aria-keyshortcuts": key });
+  set(button(`button.action${kind}`, [label, set(h("kbd", key), { "aria-hidden": true })], press), {
+    "aria-keyshortcuts": key,
+  });
 
 /** @type {Server["planControls"]} */
 function planControls(page, plan) {
@@ -78,10 +84,23 @@ function planControls(page, plan) {
     const effect = "Units can be decided again, and `remediate` waits for the next sign-off.";
     return h("div.controls", action("Reopen", "r", confirm("reopen", "Reopen", "Reopen the roadmap", effect)));
   }
-  const approved = counted(plan.units.filter((unit) => unit.state === "approved").length, "approved unit");
-  const signOff = confirm("sign-off", "Sign off", `Sign off ${approved}`, "The roadmap is frozen, and `remediate` may start on them.");
-  const undo = plan.history.length > 0 && action("Undo", "u", () => decide(page, plan, { op: "undo" }));
-  return h("div.controls", undo, action("Sign off", "s", signOff, ".main"));
+  const idsIn = (/** @type {Unit["state"]} */ state) =>
+    plan.units.filter((it) => it.state === state).map((it) => it.id);
+  const [pending, approved] = [idsIn("pending"), idsIn("approved")];
+  const rest = counted(pending.length, "pending unit");
+  const denyRest = () =>
+    askReason({ title: `Deny ${rest}`, effect: "Undo takes it back.", verb: "Deny", isRequired: true }, (reason) =>
+      decide(page, plan, { op: "deny", units: pending, reason }),
+    );
+  const effect = "The roadmap is frozen, and `remediate` may start on them.";
+  const signOff = confirm("sign-off", "Sign off", `Sign off ${counted(approved.length, "approved unit")}`, effect);
+  const explainWait = () => announce("doubt", `Approve or deny ${rest} first.`);
+  return h(
+    "div.controls",
+    plan.history.length > 0 && action("Undo", "u", () => decide(page, plan, { op: "undo" })),
+    pending.length > 0 && action("Deny the rest", "x", denyRest),
+    pending.length > 0 ? action("Sign off", "s", explainWait) : action("Sign off", "s", signOff, ".main"),
+  );
 }
 
 /** @type {Server["unitControls"]} */
@@ -90,11 +109,16 @@ function unitControls(page, plan, { id, title, state }) {
   const question = { title: "Deny this unit", effect: title, verb: "Deny", isRequired: true };
   const approve = () => decide(page, plan, { op: "approve", units: [id] });
   const deny = () => askReason(question, (reason) => decide(page, plan, { op: "deny", units: [id], reason }));
-  return h("div.controls", state !== "approved" && action("Approve", "a", approve), state !== "denied" && action("Deny", "d", deny));
+  return h(
+    "div.controls",
+    state !== "approved" && action("Approve", "a", approve),
+    state !== "denied" && action("Deny", "d", deny),
+  );
 }
 
 start({
-  history: ({ project, key }) => ask("/history", { project, key }).catch((error) => ({ data: null, errors: [error.message] })),
+  history: ({ project, key }) =>
+    ask("/history", { project, key }).catch((error) => ({ data: null, errors: [error.message] })),
   planControls,
   unitControls,
 });

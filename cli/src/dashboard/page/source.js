@@ -25,7 +25,11 @@ function sourceLines(data, file, first, last, kind = "") {
 
 /** @type {(place: Place, lines: Child) => HTMLElement} */
 const listing = (place, lines) =>
-  h("figure.source", h("figcaption", where(place)), set(h("div.scroll", h("div", lines)), { tabindex: 0, role: "group", "aria-label": "Source" }));
+  h(
+    "figure.source",
+    h("figcaption", where(place)),
+    set(h("div.scroll", h("div", lines)), { tabindex: 0, role: "group", "aria-label": "Source" }),
+  );
 
 /** @type {(data: Data, file: string, span: Span, middle: Child) => HTMLElement} */
 const inContext = (data, file, { line, end_line }, middle) =>

@@ -6,8 +6,10 @@ import { counted, number } from "./widgets.js";
 const SHADE_LIMITS = [0, 3, 10, 30];
 /** A folder shows this many of its own, and holds the rest in a further one. */
 const MAX_CHILDREN = 120;
-/** In pixels: a folder's title, the least box that shows a folder's contents, and the least area drawn in one. */
-const [TITLE_HEIGHT, MIN_NESTING, MIN_AREA] = [22, 64, 150];
+/** In pixels, as are the next two. */
+const TITLE_HEIGHT = 22;
+/** A folder shows its contents only if its box has this side, and this area for each of them. */
+const [MIN_SIDE, MIN_AREA] = [72, 450];
 
 /** @type {(path: string, name: string) => Plot} */
 const newPlot = (path, name) => ({ path, name, lines: 0, risk: 0, children: [] });
@@ -49,7 +51,7 @@ function settle(plot) {
 function adopt(plot, children) {
   if (children.length > MAX_CHILDREN + 1) {
     const rest = children.splice(MAX_CHILDREN);
-    children.push(adopt(newPlot(`${plot.path}/…`, `${number(rest.length)} more`), rest));
+    children.push(adopt({ ...newPlot(`${plot.path}/…`, `${number(rest.length)} more`), isRest: true }, rest));
   }
   for (const child of children) {
     child.parent = plot;
@@ -71,7 +73,8 @@ function squarify(sizes, { x, y, width, height }) {
   while (boxes.length < areas.length) {
     const [first, side, isColumn] = [boxes.length, Math.min(width, height), width >= height];
     /** @type {(sum: number, least: number) => number} */
-    const worstRatio = (sum, least) => Math.max((side * side * areas[first]) / sum ** 2, sum ** 2 / (side * side * least));
+    const worstRatio = (sum, least) =>
+      Math.max((side * side * areas[first]) / sum ** 2, sum ** 2 / (side * side * least));
     let [end, sum] = [first + 1, areas[first]];
     while (end < areas.length && worstRatio(sum + areas[end], areas[end]) <= worstRatio(sum, areas[end - 1])) {
       sum += areas[end++];
@@ -79,7 +82,11 @@ function squarify(sizes, { x, y, width, height }) {
     const thickness = sum / side;
     let offset = 0;
     for (const length of areas.slice(first, end).map((area) => area / thickness)) {
-      boxes.push(isColumn ? { x, y: y + offset, width: thickness, height: length } : { x: x + offset, y, width: length, height: thickness });
+      boxes.push(
+        isColumn
+          ? { x, y: y + offset, width: thickness, height: length }
+          : { x: x + offset, y, width: length, height: thickness },
+      );
       offset += length;
     }
     if (isColumn) [x, width] = [x + thickness, width - thickness];
@@ -98,15 +105,21 @@ function squarify(sizes, { x, y, width, height }) {
 export function drawTreemap(frame, folder, choose) {
   /** @type {(folder: Plot, box: Box) => {plot: Plot, box: Box}[]} */
   const divide = ({ children }, box) =>
-    squarify(children.map((child) => child.lines), box).map((box, at) => ({ plot: children[at], box }));
+    squarify(
+      children.map((child) => child.lines),
+      box,
+    ).map((box, at) => ({ plot: children[at], box }));
 
   /** @type {(tile: {plot: Plot, box: Box}) => HTMLElement} */
   function draw({ plot, box: { x, y, width, height } }) {
-    const isOpen = !plot.file && Math.min(width, height) >= MIN_NESTING;
     const inside = { x: 3, y: TITLE_HEIGHT, width: width - 8, height: height - TITLE_HEIGHT - 5 };
-    const nested = isOpen ? divide(plot, inside).filter(({ box }) => box.width * box.height >= MIN_AREA) : [];
-    const name = h("span.name", plot.name, !plot.file && "/");
-    const label = width >= 44 && height >= 22 && h("span.label", name, !isOpen && plot.risk > 0 && h("span.risk", number(plot.risk)));
+    const hasRoom =
+      Math.min(width, height) >= MIN_SIDE && inside.width * inside.height >= MIN_AREA * plot.children.length;
+    const isFolder = !plot.file && !plot.isRest;
+    const isOpen = isFolder && hasRoom;
+    const nested = isOpen ? divide(plot, inside) : [];
+    const risk = !isOpen && plot.risk > 0 && (height >= 42 || width >= 160) && h("span.risk", number(plot.risk));
+    const label = width >= 54 && height >= 22 && h("span.label", h("span.name", plot.name, isFolder && "/"), risk);
     const kind = isOpen ? "folder" : `shade-${SHADE_LIMITS.filter((limit) => plot.risk > limit).length}`;
     const element = h(`div.tile.${kind}`, label, nested.map(draw));
     Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
@@ -119,7 +132,10 @@ export function drawTreemap(frame, folder, choose) {
 
   const whole = { x: 0, y: 0, width: frame.clientWidth, height: frame.clientHeight };
   const tiles = divide(folder, whole).map((tile) => ({ ...tile, element: draw(tile) }));
-  fill(frame, tiles.map((tile) => tile.element));
+  fill(
+    frame,
+    tiles.map((tile) => tile.element),
+  );
   return tiles;
 }
 

@@ -75,7 +75,10 @@ export const section = (title, ...children) => h("section", h("h3", title), chil
  */
 export function facts(...pairs) {
   const known = pairs.filter(([, value]) => value || value === 0);
-  return h("dl", known.map(([label, value]) => [h("dt", label), h("dd", value)]));
+  return h(
+    "dl",
+    known.map(([label, value]) => [h("dt", label), h("dd", value)]),
+  );
 }
 
 /**
@@ -93,7 +96,9 @@ export function paged(items, draw) {
   });
   function extend() {
     const shown = list.children.length;
-    list.append(...items.slice(shown, shown + Math.max(shown, FIRST_SHOWN)).map((item, at) => h("li", draw(item, shown + at))));
+    list.append(
+      ...items.slice(shown, shown + Math.max(shown, FIRST_SHOWN)).map((item, at) => h("li", draw(item, shown + at))),
+    );
     more.textContent = `Show more (${number(items.length - list.children.length)} left)`;
     more.hidden = list.children.length === items.length;
   }

@@ -2,7 +2,20 @@
 import { fill, h } from "../dom.js";
 import { explorer } from "../explorer.js";
 import { quoteSpan } from "../source.js";
-import { badge, counted, entry, facts, heading, mark, notice, paged, prose, section, vacancy, where } from "../widgets.js";
+import {
+  badge,
+  counted,
+  entry,
+  facts,
+  heading,
+  mark,
+  notice,
+  paged,
+  prose,
+  section,
+  vacancy,
+  where,
+} from "../widgets.js";
 
 /** Long enough that a function which is only passed on the way down a list is not asked about. */
 const HISTORY_DELAY_MS = 150;
@@ -47,13 +60,26 @@ export const claimsView = {
       id,
       state: claim.rung,
       text: `${id} ${of.file} ${claim.statement} ${standing(claim)}`,
-      summary: () => entry(mark(RUNGS[claim.rung]), [h("span.dim", `${of.key} `), claim.name], h("code", claim.statement), standing(claim)),
+      summary: () =>
+        entry(
+          mark(RUNGS[claim.rung]),
+          [h("span.dim", `${of.key} `), claim.name],
+          h("code", claim.statement),
+          standing(claim),
+        ),
       detail: () => claimDetail(page, of, claim),
     }));
     if (rows.length === 0) {
-      return vacancy("No claims yet", "`suggest` proposes some, and `claimant verify` checks and records them.", "claimant suggest");
+      return vacancy(
+        "No claims yet",
+        "`suggest` proposes some, and `claimant verify` checks and records them.",
+        "claimant suggest",
+      );
     }
-    const summary = [h("b", counted(rows.length, "claim")), ` on ${counted(page.data.claims.data?.length ?? 0, "function")}, as recorded`];
+    const summary = [
+      h("b", counted(rows.length, "claim")),
+      ` on ${counted(page.data.claims.data?.length ?? 0, "function")}, as recorded`,
+    ];
     return explorer(page, { label: "Claims", summary, rows, states: RUNGS });
   },
 };
@@ -61,12 +87,23 @@ export const claimsView = {
 /** @type {(page: Page, of: Claimed, claim: Claim) => Child} */
 function claimDetail(page, of, claim) {
   const pins = claim.pins.filter((pin) => pin !== claim.counterexample);
-  const retired = (/** @type {Claimed["retired"][0]} */ old) =>
-    [h("b", old.name), ` was ${old.verdict}, and is retired as ${old.exit} `, old.signed];
+  const retired = (/** @type {Claimed["retired"][0]} */ old) => [
+    h("b", old.name),
+    ` was ${old.verdict}, and is retired as ${old.exit} `,
+    old.signed,
+  ];
   return [
-    heading([badge(RUNGS[claim.rung], standing(claim)), h("code", of.key), of.project !== "." && `in ${of.project}`], claim.name, of.intent),
+    heading(
+      [badge(RUNGS[claim.rung], standing(claim)), h("code", of.key), of.project !== "." && `in ${of.project}`],
+      claim.name,
+      of.intent,
+    ),
     h("pre.statement", claim.statement),
-    claim.stale && notice("doubt", `It was recorded as ${claim.verdict}, but ${claim.stale} since. \`claimant verify\` checks it again.`),
+    claim.stale &&
+      notice(
+        "doubt",
+        `It was recorded as ${claim.verdict}, but ${claim.stale} since. \`claimant verify\` checks it again.`,
+      ),
     claim.rung === "unchecked" && notice("quiet", "`claimant verify` checks it."),
     of.lock?.broken && notice("bad", "The function no longer has the form that was locked."),
     claim.counterexample && section("Counterexample", h("pre.witness.bad", claim.counterexample)),
@@ -78,7 +115,11 @@ function claimDetail(page, of, claim) {
       ["locked", of.lock?.signed],
       ["source", of.absent],
     ),
-    pins.length > 0 && section("Witnesses on record", paged(pins, (pin) => h("code", pin))),
+    pins.length > 0 &&
+      section(
+        "Witnesses on record",
+        paged(pins, (pin) => h("code", pin)),
+      ),
     of.span && section("Function", quoteSpan(page.data, of.file, of.span)),
     of.retired.length > 0 && section("Retired claims", paged(of.retired, retired)),
     section("History of its record", historyOf(page, of)),
@@ -99,7 +140,9 @@ function timeline({ data, errors }) {
   if (errors.length > 0) return errors.map((error) => notice("bad", error));
   if (!data?.history.length) return h("p.dim", "Git holds none.");
   const moments = paged(data.history, ({ commit, date, author, subject, events }) => [
-    commit ? h("p", h("b", subject), h("span.dim", ` · ${author}, ${date} · `, h("code", commit.slice(0, 8)))) : h("b", "Not committed"),
+    commit
+      ? h("p", h("b", subject), h("span.dim", ` · ${author}, ${date} · `, h("code", commit.slice(0, 8))))
+      : h("b", "Not committed"),
     events.map((event) => h("p.dim", event)),
   ]);
   return [moments, data.history_truncated && h("p.dim", "Earlier commits are not shown.")];

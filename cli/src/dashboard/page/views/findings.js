@@ -32,7 +32,11 @@ export const findingsView = {
     const { data, errors } = page.data.findings;
     if (!data) return null;
     const { files, baselined, waived } = data.totals;
-    const aside = [`${counted(files, "file")} checked`, baselined && `${number(baselined)} baselined`, waived && `${number(waived)} waived`];
+    const aside = [
+      `${counted(files, "file")} checked`,
+      baselined && `${number(baselined)} baselined`,
+      waived && `${number(waived)} waived`,
+    ];
     const scope = aside.filter(Boolean).join(", ");
     const rows = allFindings(page.data).map((finding) => {
       const { severity, rule, message, help, place, source } = finding;
@@ -52,7 +56,8 @@ export const findingsView = {
     return [
       data.notes.map((note) => notice("quiet", note)),
       rows.length > 0 && explorer(page, { label: "Findings", summary, rows, states: SEVERITIES }),
-      rows.length + errors.length === 0 && vacancy("No findings", `${scope}. \`claimant status\` lists the gates that are on.`, "claimant check"),
+      rows.length + errors.length === 0 &&
+        vacancy("No findings", `${scope}. \`claimant status\` lists the gates that are on.`, "claimant check"),
     ];
   },
 };

@@ -3,7 +3,21 @@ import { button, fill, h, hasModifier, set } from "../dom.js";
 import { filterBox, matcher } from "../explorer.js";
 import { remember } from "../route.js";
 import { drawTreemap, plotTree, treemapLegend } from "../treemap.js";
-import { counted, entry, facts, heading, link, notice, number, paged, percent, prose, section, vacancy, where } from "../widgets.js";
+import {
+  counted,
+  entry,
+  facts,
+  heading,
+  link,
+  notice,
+  number,
+  paged,
+  percent,
+  prose,
+  section,
+  vacancy,
+  where,
+} from "../widgets.js";
 
 /** @type {Record<string, [number, number] | undefined>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -15,15 +29,23 @@ export const riskView = {
   part: (data) => data.map,
   draw(page) {
     const map = page.data.map.data;
-    if (!map?.files.length) return vacancy("Nothing is mapped", "The map ranks source files by the evidence that they lack.", "claimant map");
-    const failed = map.stages.filter((stage) => stage.state === "failed");
-    return [
-      failed.map(({ source, detail }) => notice("bad", `The map lacks ${source}: ${detail}`)),
-      map.paths.length > 0 && notice("quiet", `The last map covers only ${map.paths.join(", ")}.`),
-      walkableTreemap(page, map),
-    ];
+    if (!map?.files.length)
+      return vacancy("Nothing is mapped", "The map ranks source files by the evidence that they lack.", "claimant map");
+    return [mapGaps(map), walkableTreemap(page, map)];
   },
 };
+
+/**
+ * What the map did not look at.
+ * @type {(map: RiskMap) => Child}
+ */
+export function mapGaps({ stages, paths }) {
+  const failed = stages.filter((stage) => stage.state === "failed");
+  return [
+    failed.map(({ source, detail }) => notice("bad", `The map's ${source} stage failed: ${detail}`)),
+    paths.length > 0 && notice("quiet", `The last map covers only ${paths.join(", ")}.`),
+  ];
+}
 
 /** @type {(plot: Plot) => Plot[]} */
 const plotsWithin = (plot) => plot.children.flatMap((child) => [child, ...plotsWithin(child)]);
@@ -39,7 +61,11 @@ const riskiestIn = ({ children }) => children.reduce((one, other) => (other.risk
  * @type {(page: Page, map: RiskMap) => Child}
  */
 function walkableTreemap({ data, route }, map) {
-  const frame = set(h("div.treemap.primary"), { role: "listbox", tabindex: 0, "aria-label": "Files and folders by risk" });
+  const frame = set(h("div.treemap.primary"), {
+    role: "listbox",
+    tabindex: 0,
+    "aria-label": "Files and folders by risk",
+  });
   const trail = set(h("nav.summary.trail"), { "aria-label": "Folders" });
   const detail = set(h("article.detail"), { tabindex: 0, "aria-label": "Details" });
   /** @type {Plot | undefined} */
@@ -70,7 +96,11 @@ function walkableTreemap({ data, route }, map) {
   function applyFilter() {
     const matches = matcher(route.q);
     const root = plotTree(map.files.filter((file) => matches(file.path)));
-    select(root.children.length > 0 ? (plotsWithin(root).find((plot) => plot.path === route.at) ?? riskiestIn(root)) : undefined);
+    select(
+      root.children.length > 0
+        ? (plotsWithin(root).find((plot) => plot.path === route.at) ?? riskiestIn(root))
+        : undefined,
+    );
   }
 
   frame.addEventListener("keydown", (event) => {
@@ -78,7 +108,8 @@ function walkableTreemap({ data, route }, map) {
     if (!selected || hasModifier(event)) return;
     if (direction) select(neighbour(tiles, selected, direction));
     else if (event.key === "Enter") enter(selected);
-    else if (event.key === "Backspace" || event.key === "Escape") select(selected.parent?.parent ? selected.parent : selected);
+    else if (event.key === "Backspace" || event.key === "Escape")
+      select(selected.parent?.parent ? selected.parent : selected);
     else return;
     event.preventDefault();
   });
@@ -114,7 +145,8 @@ function plotDetail(data, map, plot) {
   const traps = map.subsystems.flatMap((it) => it.traps).filter(own);
   const entries = map.subsystems.flatMap((it) => it.entry_points).filter(own);
   const uses = map.subsystems.find((it) => it.name === plot.path)?.depends_on.map((it) => it.subsystem);
-  const unitLink = (/** @type {Unit} */ unit) => h("div.row", entry(null, link({ view: "roadmap", at: unit.id }, prose(unit.title)), unit.state, number(unit.risk)));
+  const unitLink = (/** @type {Unit} */ unit) =>
+    h("div.row", entry(null, link({ view: "roadmap", at: unit.id }, prose(unit.title)), unit.state, number(unit.risk)));
   return [
     heading(file ? "File" : `Folder of ${counted(paths.size, "file")}`, plot.path),
     facts(
@@ -128,7 +160,15 @@ function plotDetail(data, map, plot) {
       ["depends on", uses?.join(", ")],
     ),
     units.length > 0 && section("Units", paged(units, unitLink)),
-    traps.length > 0 && section("Traps", paged(traps, (trap) => [h("p", prose(trap.message)), h("p.dim", where(trap))])),
-    entries.length > 0 && section("Entry points", paged(entries, (it) => [h("p", h("code", it.key)), h("p.dim", it.why)])),
+    traps.length > 0 &&
+      section(
+        "Traps",
+        paged(traps, (trap) => [h("p", prose(trap.message)), h("p.dim", where(trap))]),
+      ),
+    entries.length > 0 &&
+      section(
+        "Entry points",
+        paged(entries, (it) => [h("p", h("code", it.key)), h("p.dim", it.why)]),
+      ),
   ];
 }

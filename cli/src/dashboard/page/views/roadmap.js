@@ -1,7 +1,22 @@
 // The units in the order of work, what people decided about each, and what `remediate` has done.
 import { h } from "../dom.js";
 import { explorer } from "../explorer.js";
-import { badge, counted, entry, facts, heading, mark, notice, number, paged, prose, section, vacancy, where } from "../widgets.js";
+import {
+  badge,
+  counted,
+  entry,
+  facts,
+  heading,
+  mark,
+  notice,
+  number,
+  paged,
+  prose,
+  section,
+  vacancy,
+  where,
+} from "../widgets.js";
+import { mapGaps } from "./risk.js";
 
 /** @type {Record<Unit["state"], Look>} */
 export const UNIT_STATES = {
@@ -37,7 +52,12 @@ export const roadmapView = {
   count: (data) => data.plan.data?.units.length,
   draw(page) {
     const plan = page.data.plan.data;
-    if (!plan?.units.length) return vacancy("No units", "The last map found nothing to do. Mapping again reads the present files.", "claimant map");
+    const gaps = page.data.map.data && mapGaps(page.data.map.data);
+    if (!plan?.units.length)
+      return [
+        gaps,
+        vacancy("No units", "The last map found nothing to do. Mapping again reads the present files.", "claimant map"),
+      ];
     const remedies = new Map(plan.remediation?.units.map((remedy) => [remedy.id, remedy]));
     const rows = plan.units.map((unit) => {
       const remedy = remedies.get(unit.id);
@@ -50,9 +70,13 @@ export const roadmapView = {
         detail: () => unitDetail(page, plan, unit, remedy),
       };
     });
-    const summary = [h("b", counted(rows.length, "unit")), plan.sign_off ? ` · signed off ${stamped(plan.sign_off)}` : " of the last map, not signed off"];
+    const summary = [
+      h("b", counted(rows.length, "unit")),
+      plan.sign_off ? ` · signed off ${stamped(plan.sign_off)}` : " of the last map, not signed off",
+    ];
     const controls = page.server?.planControls(page, plan);
     return [
+      gaps,
       [...plan.conflicts, ...(plan.remediation?.notes ?? [])].map((text) => notice("doubt", text)),
       explorer(page, { label: "Units", summary, rows, states: UNIT_STATES, controls }),
     ];
@@ -61,15 +85,33 @@ export const roadmapView = {
 
 /** @type {(page: Page, plan: Plan, unit: Unit, remedy: Remedy | undefined) => Child} */
 function unitDetail(page, plan, unit, remedy) {
-  const event = (/** @type {Plan["history"][0]} */ event) =>
-    [h(event.in_force ? "span" : "s", prose(event.summary)), h("span.dim", ` ${stamped(event)}`, !event.in_force && " (not in force)")];
+  const event = (/** @type {Plan["history"][0]} */ event) => [
+    h(event.in_force ? "span" : "s", prose(event.summary)),
+    h("span.dim", ` ${stamped(event)}`, !event.in_force && " (not in force)"),
+  ];
   return [
-    heading([badge(UNIT_STATES[unit.state]), h("code", unit.id), `risk ${number(unit.risk)} · size ${unit.size}`], prose(unit.title)),
+    heading(
+      [badge(UNIT_STATES[unit.state]), h("code", unit.id), `risk ${number(unit.risk)} · size ${unit.size}`],
+      prose(unit.title),
+    ),
     page.server?.unitControls(page, plan, unit),
-    facts(["decided", unit.decided && stamped(unit.decided)], ["note", unit.note], ["may also change", unit.scope?.join(", ")]),
+    facts(
+      ["decided", unit.decided && stamped(unit.decided)],
+      ["note", unit.note],
+      ["may also change", unit.scope?.join(", ")],
+    ),
     remedy && section("Remediation", remedyDetail(remedy, plan.remediation?.branch)),
-    section("Why it ranks here", h("ul.reasons", unit.reasons.map((reason) => h("li", prose(reason))))),
-    section(counted(unit.findings.length, "finding"), paged(unit.findings, (item, at) => itemDetail(item, unit.presence[at]))),
+    section(
+      "Why it ranks here",
+      h(
+        "ul.reasons",
+        unit.reasons.map((reason) => h("li", prose(reason))),
+      ),
+    ),
+    section(
+      counted(unit.findings.length, "finding"),
+      paged(unit.findings, (item, at) => itemDetail(item, unit.presence[at])),
+    ),
     plan.history.length > 0 && section("The roadmap's ledger", paged(plan.history.toReversed(), event)),
   ];
 }
@@ -77,7 +119,11 @@ function unitDetail(page, plan, unit, remedy) {
 /** @type {(item: Item, presence: Unit["presence"][0]) => Child} */
 function itemDetail(item, presence) {
   const assertion = item.mutant?.assertion;
-  const fate = { found: null, gone: badge(UNIT_STATES.resolved, "gone"), unknown: badge(UNIT_STATES.pending, "not looked at again") };
+  const fate = {
+    found: null,
+    gone: badge(UNIT_STATES.resolved, "gone"),
+    unknown: badge(UNIT_STATES.pending, "not looked at again"),
+  };
   return [
     h("p", prose(item.message), " ", fate[presence]),
     h("p.dim", `${where(item)} · ${item.class.replaceAll("_", " ")} · ${item.rule}`),

@@ -2,7 +2,21 @@
 import { h } from "../dom.js";
 import { explorer } from "../explorer.js";
 import { quoteSpan } from "../source.js";
-import { badge, counted, entry, facts, heading, link, mark, notice, number, paged, prose, section, vacancy } from "../widgets.js";
+import {
+  badge,
+  counted,
+  entry,
+  facts,
+  heading,
+  link,
+  mark,
+  notice,
+  number,
+  paged,
+  prose,
+  section,
+  vacancy,
+} from "../widgets.js";
 
 /** @type {Record<string, Look>} */
 const PROOFS = {
@@ -14,7 +28,8 @@ const PROOFS = {
 const proofOf = (scenarios) => (scenarios.length > 0 && scenarios.every((it) => it.proven) ? "proven" : "unproven");
 
 /** @param {Scenario[]} scenarios */
-const provenShare = (scenarios) => `${number(scenarios.filter((it) => it.proven).length)} of ${number(scenarios.length)}`;
+const provenShare = (scenarios) =>
+  `${number(scenarios.filter((it) => it.proven).length)} of ${number(scenarios.length)}`;
 
 /** @param {string[]} names */
 const specId = (names) => names.join(" › ");
@@ -28,7 +43,11 @@ export const specView = {
   draw(page) {
     const spec = page.data.spec.data;
     if (!spec?.capabilities.length) {
-      return vacancy("No living spec", "Declare requirements in `specs/*.md`, and tag the tests that prove them.", "claimant spec write");
+      return vacancy(
+        "No living spec",
+        "Declare requirements in `specs/*.md`, and tag the tests that prove them.",
+        "claimant spec write",
+      );
     }
     const rows = spec.capabilities.flatMap(({ name, file, requirements }) => [
       branchRow([name], file ? `Declared in \`${file}\`` : "Only tags name it.", requirements),
@@ -39,7 +58,11 @@ export const specView = {
     ]);
     const { proven, scenarios, requirements } = spec.totals;
     const drift = !spec.passes && [" · ", link({ view: "findings", q: "spec" }, "the tests and the spec disagree")];
-    const summary = [h("b", `${number(proven)} of ${counted(scenarios, "scenario")}`), ` proven, for ${counted(requirements, "requirement")}`, drift];
+    const summary = [
+      h("b", `${number(proven)} of ${counted(scenarios, "scenario")}`),
+      ` proven, for ${counted(requirements, "requirement")}`,
+      drift,
+    ];
     return explorer(page, { label: "Spec", summary, rows, states: PROOFS });
   },
 };
@@ -61,11 +84,20 @@ function branchRow(names, description, children) {
     text: specId(names),
     level: names.length,
     state: children.length === 0 ? "unproven" : undefined,
-    summary: () => entry(!isProven && mark(look), isCapability ? h("b", name) : name, null, provenShare(children.flatMap(scenariosOf))),
+    summary: () =>
+      entry(
+        !isProven && mark(look),
+        isCapability ? h("b", name) : name,
+        null,
+        provenShare(children.flatMap(scenariosOf)),
+      ),
     detail: () => [
       heading([badge(look), isCapability ? "Capability" : `Requirement of ${names[0]}`], name),
       description && h("p.description", prose(description)),
-      section(isCapability ? "Requirements" : "Scenarios", children.length > 0 ? paged(children, draw) : h("p.dim", "None.")),
+      section(
+        isCapability ? "Requirements" : "Scenarios",
+        children.length > 0 ? paged(children, draw) : h("p.dim", "None."),
+      ),
     ],
   };
 }

@@ -21,9 +21,15 @@ export const survivorsView = {
   count: (data) => data.mutants.data?.survivors.length,
   draw(page) {
     const grade = page.data.mutants.data;
-    if (!grade) return vacancy("No grade stands", "A grade stands until a file or an environment variable changes.", "claimant grade");
+    if (!grade)
+      return vacancy(
+        "No grade stands",
+        "A grade stands until a file or an environment variable changes.",
+        "claimant grade",
+      );
     const score = [h("b", percent(grade.noticed, grade.scored)), ` of ${counted(grade.scored, "mutant")} are noticed`];
-    if (grade.survivors.length === 0) return vacancy("No survivors", `${grade.noticed} of ${counted(grade.scored, "mutant")} noticed.`);
+    if (grade.survivors.length === 0)
+      return vacancy("No survivors", `${grade.noticed} of ${counted(grade.scored, "mutant")} noticed.`);
     const rows = grade.survivors.map((survivor) => {
       const place = where({ file: survivor.file, line: survivor.span.line });
       return {
@@ -43,8 +49,17 @@ function survivorDetail(data, survivor) {
   const { outcome, key, operator, summary, assertion, mutant_does, detail } = survivor;
   const meaning = outcome === "survived" ? "The checks pass with this change made." : "No check runs this code.";
   const lesson = assertion
-    ? [h("pre.witness.good", assertion), h("p.dim", prose(`The original passes it, and the mutant ${mutant_does}. \`claimant grade --pin\` writes it as a test.`))]
-    : h("p.dim", prose(detail ? `None is known: ${detail}.` : "None was looked for. `claimant grade` searches for one."));
+    ? [
+        h("pre.witness.good", assertion),
+        h(
+          "p.dim",
+          prose(`The original passes it, and the mutant ${mutant_does}. \`claimant grade --pin\` writes it as a test.`),
+        ),
+      ]
+    : h(
+        "p.dim",
+        prose(detail ? `None is known: ${detail}.` : "None was looked for. `claimant grade` searches for one."),
+      );
   return [
     heading([badge(OUTCOMES[outcome]), key && h("code", key), operator], prose(summary), meaning),
     quoteMutant(data, survivor),
