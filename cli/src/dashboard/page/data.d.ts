@@ -196,7 +196,7 @@ interface Remedy {
   provider: string | null;
   commit: string | null;
   merged: boolean;
-  reasons: { message: string }[];
+  reasons: { kind: string; message: string }[];
   caveats: string[];
   patch: string | null;
   log: string | null;

@@ -143,7 +143,7 @@ function remedyDetail({ state, findings, remaining, provider, commit, merged, re
       ["patch", patch && h("code", patch)],
       ["log", log && h("code", log)],
     ),
-    reasons.map((reason) => notice("doubt", reason.message)),
+    reasons.map(({ kind, message }) => notice("doubt", `${kind.replaceAll("_", " ")}: ${message}`)),
     caveats.map((caveat) => notice("quiet", caveat)),
   ];
 }
