@@ -69,7 +69,7 @@ impl<'a> Git<'a> {
         }
     }
 
-    fn is_shallow(&self) -> anyhow::Result<bool> {
+    pub fn is_shallow(&self) -> anyhow::Result<bool> {
         Ok(self.run(&["rev-parse", "--is-shallow-repository"])?.trim() == "true")
     }
 
