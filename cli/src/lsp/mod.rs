@@ -54,7 +54,9 @@ pub fn serve(folder: &Path) -> anyhow::Result<()> {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => break,
             Message::Request(request) => {
-                server.answer(request).into_iter().try_for_each(|it| connection.sender.send(it.into()))?
+                if let Some(answer) = server.answer(request) {
+                    connection.sender.send(answer.into())?;
+                }
             }
             // A notification has no answer, so one that cannot be read is dropped.
             Message::Notification(notification) => drop(server.note(notification)),

@@ -12,7 +12,7 @@ pub fn text(status: &Status<'_>) -> String {
     let width = names.max().unwrap_or(0);
     let row = |Standing { gate, mode, baselined }: &Standing<'_>| {
         let notes = gate.adapter.map(|adapter| format!(" (from `{adapter}`)")).unwrap_or_default()
-            + &(*baselined > 0).then(|| format!(" ({baselined} in the baseline)")).unwrap_or_default();
+            + &if *baselined > 0 { format!(" ({baselined} in the baseline)") } else { String::new() };
         format!(
             "  {:width$}  {}  {}{}",
             gate.name,

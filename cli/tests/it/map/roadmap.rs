@@ -38,7 +38,7 @@ fn units_are_reshaped_and_each_step_can_be_undone() {
 
     refuses(&repo, &["undo", text(&split["history"][2]["entry"])], "a later entry rests on it");
     let written = repo.read(LEDGER);
-    let undone = (0..4).map(|_| decide(&repo, &["undo"])).last().unwrap();
+    let [.., undone] = [(); 4].map(|()| decide(&repo, &["undo"]));
     assert_eq!((&undone["units"], list(&undone["history"]).len()), (&first["units"], 8));
     assert!(repo.read(LEDGER).starts_with(&written));
     repo.run(&["roadmap", "log"]).shows(0, &["undid", "by Ada at 20", "not in force"]);

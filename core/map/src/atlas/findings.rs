@@ -38,7 +38,7 @@ impl Atlas {
             let more = (way.len() > MOST_FILES_NAMED + 1).then_some("…");
             let others = paths.chain(more).collect::<Vec<_>>().join(" → ");
             let knot =
-                (size > way.len()).then(|| format!("; {size} files are tied together")).unwrap_or_default();
+                if size > way.len() { format!("; {size} files are tied together") } else { String::new() };
             let note = Note {
                 rule: "import-cycle",
                 line: loads(way[0]).find(|(other, _)| *other == way[1]).map_or(1, |(_, line)| *line),

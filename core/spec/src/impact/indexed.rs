@@ -27,6 +27,9 @@ pub(super) fn is_callable(definition: &Definition) -> bool {
     matches!(definition.kind, DefinitionKind::Function | DefinitionKind::Method)
 }
 
+/// A language, and a name in it.
+type Importable<'a> = (&'a str, String);
+
 struct Builder<'a> {
     spec: &'a Spec,
     adapters: &'a Adapters,
@@ -34,9 +37,9 @@ struct Builder<'a> {
     /// By file and name. A file's own name is empty.
     positions: HashMap<(Name, String), usize>,
     /// What another project could import, by language and name, with the project that has it.
-    offered: HashMap<(&'a str, String), Vec<(usize, Option<usize>)>>,
+    offered: HashMap<Importable<'a>, Vec<(usize, Option<usize>)>>,
     /// Imports that their own project could not follow: the name, the project, and the use.
-    wanted: Vec<((&'a str, String), usize, (usize, u32))>,
+    wanted: Vec<(Importable<'a>, usize, (usize, u32))>,
 }
 
 /// `changed` are the files to start from.
