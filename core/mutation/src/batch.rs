@@ -125,7 +125,6 @@ impl<'a> Batch<'a> {
         let (by, mut fresh) = (run.options.by, BTreeSet::new());
         if by != By::Claims {
             fresh.extend(self.consult(run, &self.tests, mutants, |pending, settled| {
-                self.tests.note(|it| it.choice = run.choice.clone());
                 let lines = by_tests::try_all(run, self, pending, settled)?;
                 self.tests.note(|it| it.lines.extend(lines));
                 Ok(())
@@ -169,8 +168,10 @@ impl<'a> Batch<'a> {
         if pending.is_empty() {
             return Ok(Vec::new());
         }
+        let choice = &run.choice;
         let judged = judge(&pending, &|at, fate| {
             journal.note(|it| {
+                it.choice.clone_from(choice);
                 it.files.insert(pending[at].subject.file.clone());
                 it.fates.insert(pending[at].id.clone(), fate);
             })

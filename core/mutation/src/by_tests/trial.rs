@@ -67,11 +67,12 @@ impl<'a> Trials<'a> {
         let change = Change { file, source: &source, span: mutant.span, is_shared: reached.is_shared };
         let mut scouts = lock(&self.hunches).scouts(mutant, &reached, self.tests());
         scouts.retain(|&test| self.reach.stands_alone(test));
+        let (scouts, company) = (self.round_up(&scouts), self.round_up(&reached.company));
         let mut attempt = self.attempt(worker, mutant, &change, &scouts)?;
-        if !matches!(attempt, Attempt::Settled(_)) {
-            attempt = self.attempt(worker, mutant, &change, &reached.company)?;
+        if !matches!(attempt, Attempt::Settled(_)) && scouts != company {
+            attempt = self.attempt(worker, mutant, &change, &company)?;
         }
-        if matches!(attempt, Attempt::Void) && reached.company.len() < self.tests().len() {
+        if matches!(attempt, Attempt::Void) && company.len() < self.tests().len() {
             attempt = self.attempt(worker, mutant, &change, &Vec::from_iter(0..self.tests().len()))?;
         }
         let fate = match attempt {
@@ -86,6 +87,19 @@ impl<'a> Trials<'a> {
 
     fn tests(&self) -> &'a [Test] {
         &self.baseline.natural.tests
+    }
+
+    /// Starts with the whole of the first test's file, if that is brief. Lists that begin alike share a control.
+    fn round_up(&self, tests: &[usize]) -> Vec<usize> {
+        let all = self.tests();
+        let is_beside = |at: &usize| tests.first().is_some_and(|&first| all[first].file == all[*at].file);
+        let file: Vec<_> = (0..all.len()).filter(is_beside).collect();
+        let (within, beyond) = tests.split_at(tests.iter().take_while(|at| is_beside(at)).count());
+        let is_together = file.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+        let is_safe = is_together && file.iter().all(|&at| self.reach.stands_alone(at));
+        let start = if is_safe && self.duration(&file) < BRIEF { &file } else { within };
+        let rest = beyond.iter().filter(|at| !start.contains(at));
+        start.iter().chain(rest).copied().collect()
     }
 
     fn attempt(
