@@ -138,10 +138,11 @@ impl<'a, 's> Duel<'a, 's> {
     fn search(&mut self, session: &mut Session<'_>, variant: &dyn Variant) -> Result<Lead, Box<Ruling>> {
         let (hints, lab) = (self.hints(variant), session.lab);
         let (mut obstacle, mut tried, mut differs, mut route) = (None, 0, false, None);
+        let is_discouraged = self.misses >= self.contrast.limits.misses;
         for (at, Way { located, teller, witnesses }) in self.ways.iter().enumerate() {
             let is_home = self.home == (located.file.as_str(), located.definition.name.as_str());
             let has_promise = is_home || tried == 0 || !witnesses.is_empty();
-            if !has_promise && self.misses >= self.contrast.limits.misses {
+            if is_discouraged && !has_promise {
                 continue;
             }
             let entry = match self.contrast.entry(self.original, located) {
@@ -177,10 +178,11 @@ impl<'a, 's> Duel<'a, 's> {
                     .filter(|(_, [expected, _])| found.is_none() || expected.is_ok())
                     .or(found);
             }
-            if found.is_none() && !entry.is_whole {
+            let goes_on = !(is_discouraged && entry.affordable < AIMED_TRIALS);
+            if found.is_none() && goes_on && !entry.is_whole {
                 found = round.best(&entry.inputs(lab, &hints, AIMED_TRIALS)?.0)?;
             }
-            if found.is_none() {
+            if found.is_none() && goes_on {
                 let proven;
                 (found, proven) = round.solve(variant)?;
                 route = route.or(proven);
