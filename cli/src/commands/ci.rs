@@ -72,7 +72,7 @@ impl Args {
 
 impl MergeArgs {
     pub fn run(&self, context: &Context<'_>) -> anyhow::Result<Conclusion> {
-        self.outputs.write(context, &merge(&context.workspace.start, &self.files)?)
+        self.outputs.write(context, &merge(&context.workspace, &self.files)?)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use claimant_claims::doctor::{Checkup, Health, conclusion, examine};
+use claimant_ci::doctor::examine;
+use claimant_claims::doctor::{Checkup, Health, conclusion};
 use claimant_workspace::conclusion::Conclusion;
 
 use super::Context;

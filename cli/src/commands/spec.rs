@@ -109,7 +109,7 @@ struct Review {
     proves: Option<u32>,
 
     /// For `gap` and `drift`: what is wrong
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     note: Option<String>,
 
     #[command(flatten)]

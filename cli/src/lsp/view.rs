@@ -8,7 +8,7 @@ use claimant_claims::standing::{Claimed, claimed};
 use claimant_contract::DefinitionKind;
 use claimant_gates::check::Request;
 use claimant_languages::Adapters;
-use claimant_spec::{Folders, Spec};
+use claimant_spec::Homes;
 use claimant_workspace::finding::{Finding, Severity};
 use claimant_workspace::problem::{Place, Problems};
 use claimant_workspace::project::Workspace;
@@ -39,11 +39,12 @@ impl View {
                 Problems::from(&error).findings().into_iter().filter(|it| is_whole && it.place.is_some()),
             ),
         }
-        match Spec::exists(workspace).then(|| Spec::load(workspace, adapters, &Folders::default())) {
-            Some(Ok(spec)) => findings.extend(spec.shared_findings(workspace).found),
-            Some(Err(error)) => findings.extend(Problems::from(&error).findings()),
-            None => {}
-        }
+        let (specs, problems) = match Homes::find(workspace) {
+            Ok(homes) => homes.load(workspace, adapters),
+            Err(problem) => (Vec::new(), problem.into()),
+        };
+        findings.extend(specs.iter().flat_map(|spec| spec.shared_findings(workspace).found));
+        findings.extend(problems.findings());
         findings.extend(claimant_mutation::last_known(workspace, adapters).findings().found);
         let keys = catalogs.iter().map(|catalog| (catalog.project.root.clone(), keys(catalog))).collect();
         Self { root: workspace.root.clone(), claimed, keys, findings }

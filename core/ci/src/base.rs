@@ -44,7 +44,10 @@ pub fn find(git: &Git<'_>, asked: Option<&str>) -> anyhow::Result<Option<Base>> 
             Err(_) => Ok(None),
         },
         (Err(error), None) if git.is_shallow()? => Err(error),
-        (_, None) => Ok(base(head, "HEAD")),
+        (_, None) => match fork_point(git, "@{upstream}") {
+            Ok(commit) if commit != head => Ok(base(commit, "the upstream branch")),
+            _ => Ok(base(head, "HEAD")),
+        },
     }
 }
 

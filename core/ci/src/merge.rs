@@ -4,21 +4,22 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use claimant_workspace::problem::{Place, Problem};
+use claimant_workspace::project::Workspace;
 use claimant_workspace::shard::Shard;
 
 use crate::report::{Part, Report, Tally};
 
-/// `files` are relative to `folder`.
-pub fn merge(folder: &Path, files: &[PathBuf]) -> Result<Report, Problem> {
+/// `files` are from the folder that claimant was started in, which need not be where the shards ran.
+pub fn merge(workspace: &Workspace, files: &[PathBuf]) -> Result<Report, Problem> {
     let mut shards: BTreeMap<usize, (String, Report)> = BTreeMap::new();
     for file in files {
         let name = file.display().to_string();
-        let (shard, report) = read(&folder.join(file), &name)?;
+        let (shard, report) = read(&workspace.start.join(file), &name)?;
         if let Some((other, first)) = shards.values().next()
             && let Some(difference) = difference(first, &report)
         {
             let problem = Problem::new(format!("{other} and {name} are of different {difference}"));
-            return Err(problem.help("run every shard on one commit, with the same flags"));
+            return Err(problem.help("run every shard on one commit, in one folder, with the same flags"));
         }
         if let Some((other, _)) = shards.insert(shard.index, (name.clone(), report)) {
             return Err(Problem::new(format!("{other} and {name} are both of shard {}", shard.index)));
@@ -36,7 +37,17 @@ pub fn merge(folder: &Path, files: &[PathBuf]) -> Result<Report, Problem> {
     for report in reports {
         whole.parts.iter_mut().zip(report.parts).for_each(|(part, share)| absorb(part, share));
     }
-    Ok(Report { shard: None, ..whole }.settled())
+    Ok(seen_from(workspace, Report { shard: None, ..whole }.settled()))
+}
+
+fn seen_from(workspace: &Workspace, mut report: Report) -> Report {
+    let theirs = workspace.repository().join(&report.folder);
+    let way = pathdiff::diff_paths(theirs, &workspace.root).unwrap_or_default();
+    let found = report.parts.iter_mut().flat_map(|part| &mut part.findings.found);
+    for place in found.filter_map(|finding| finding.place.as_mut()) {
+        place.file = way.join(&place.file).to_string_lossy().into_owned();
+    }
+    Report { folder: workspace.prefix(), ..report }
 }
 
 fn read(path: &Path, name: &str) -> Result<(Shard, Report), Problem> {
@@ -62,6 +73,7 @@ fn difference(one: &Report, other: &Report) -> Option<&'static str> {
             ("versions of claimant", Some(report.claimant.clone())),
             ("commits", report.commit.clone()),
             ("uncommitted edits", report.uncommitted.clone()),
+            ("folders", Some(report.folder.clone())),
             ("bases", report.base.as_ref().map(|base| base.commit.clone())),
             ("numbers of shards", report.shard.map(|shard| shard.count.to_string())),
             ("checks", Some(sources.join(" "))),

@@ -1,6 +1,7 @@
 //! What a change does to the checks themselves. A reviewer must see it, since the checks cannot.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::Path;
 
 use claimant_claims::diff::{Change, Kind, diff};
@@ -29,16 +30,19 @@ pub struct Comparison<'a> {
 type Settings = BTreeMap<String, (u32, String)>;
 
 impl Comparison<'_> {
-    /// Settings, gates, the baseline and waivers.
+    /// Settings, gates, the baseline, waivers, and what is no longer checked at all.
     pub fn rules(&self) -> anyhow::Result<Vec<Finding>> {
         let folder = self.workspace.config.folder.as_deref().unwrap_or(&self.workspace.root);
-        let text = self.earlier_text(folder, CONFIG_FILE)?;
+        let (earlier_folder, text) = self.earlier_config()?.unwrap_or((folder, String::new()));
         let now = read_source(folder.join(CONFIG_FILE)).unwrap_or_default();
         let (earlier, present) = (settings(&text), settings(&now));
         let mut found = self.changed_settings(&earlier, &present);
-        found.extend(self.lowered_gates(folder, &text, &present));
+        found.extend(self.lowered_gates([earlier_folder, folder], &text, &present));
         found.extend(self.grown_baseline()?);
-        found.extend(self.new_waivers()?);
+        let changes = Changes::since(&self.git(), self.base)?;
+        found.extend(self.new_waivers(&changes));
+        found.extend(self.hidden_files(&changes)?);
+        found.extend(self.dropped_scenarios(&changes)?);
         found.extend(self.committed_cache()?);
         Ok(found)
     }
@@ -49,15 +53,26 @@ impl Comparison<'_> {
         Ok(changes.iter().filter_map(|change| Some(change.finding(weight(change)?))).collect())
     }
 
-    fn git(&self) -> Git<'_> {
+    pub(crate) fn git(&self) -> Git<'_> {
         Git::at(&self.workspace.root).expect("a base is a commit of its repository")
     }
 
-    /// Empty if the base has no such file.
-    fn earlier_text(&self, folder: &Path, file: &str) -> anyhow::Result<String> {
-        let Some(git) = Git::at(folder) else { return Ok(String::new()) };
-        let bytes = git.contents(&[format!("{}:./{file}", self.base)])?.pop().flatten().unwrap_or_default();
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    /// None if the base has no such file.
+    fn earlier_text(&self, folder: &Path, file: &str) -> anyhow::Result<Option<String>> {
+        let Some(git) = Git::at(folder) else { return Ok(None) };
+        let bytes = git.contents(&[format!("{}:./{file}", self.base)])?.pop().flatten();
+        Ok(bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+    }
+
+    /// The folder and text of the one that applied at the base, which the change may have deleted or shadowed.
+    fn earlier_config(&self) -> anyhow::Result<Option<(&Path, String)>> {
+        let top = self.workspace.repository();
+        for folder in self.workspace.start.ancestors().take_while(|folder| folder.starts_with(top)) {
+            if let Some(text) = self.earlier_text(folder, CONFIG_FILE)? {
+                return Ok(Some((folder, text)));
+            }
+        }
+        Ok(None)
     }
 
     /// None where the file is above the workspace, or gone.
@@ -85,34 +100,32 @@ impl Comparison<'_> {
         names.into_iter().filter_map(describe).collect()
     }
 
-    /// A configuration that cannot be read, at either end, has no policy to compare.
-    fn lowered_gates(&self, folder: &Path, earlier: &str, present: &Settings) -> Vec<Finding> {
+    /// A configuration that cannot be read, at either end, has no policy to compare. `folders` are those of both.
+    fn lowered_gates(&self, folders: [&Path; 2], earlier: &str, present: &Settings) -> Vec<Finding> {
         let catalogue = Catalogue::of(self.adapters);
-        let earlier = Config::parse(folder, earlier).and_then(|config| Policy::of(&config, &catalogue));
+        let earlier = Config::parse(folders[0], earlier).and_then(|config| Policy::of(&config, &catalogue));
         let (Ok(before), Ok(after)) = (earlier, Policy::of(&self.workspace.config, &catalogue)) else {
             return Vec::new();
         };
-        if before == after {
+        if before == after && folders[0] == folders[1] {
             return Vec::new();
         }
-        let lead = self.workspace.prefix_from(folder);
+        let [old_lead, lead] = folders.map(|folder| self.workspace.prefix_from(folder));
         let files =
             self.workspace.projects.iter().flat_map(|it| it.files.iter().map(|file| it.path_of(file)));
         let is_source = |file: &String| self.adapters.0.iter().any(|adapter| adapter.syntax.owns(file));
-        let files: Vec<_> = files.filter(is_source).map(|file| format!("{lead}{file}")).collect();
+        let files: Vec<_> = files.filter(is_source).collect();
         let mut lowered: BTreeMap<_, Vec<&str>> = BTreeMap::new();
         for (gate, file) in before.modes.keys().flat_map(|gate| files.iter().map(move |file| (gate, file))) {
-            let (was, is) = (before.mode_of(gate, file), after.mode_of(gate, file));
+            let was = before.mode_of(gate, &format!("{old_lead}{file}"));
+            let is = after.mode_of(gate, &format!("{lead}{file}"));
             if is < was {
                 lowered.entry((gate, mode_name(was), mode_name(is))).or_default().push(file);
             }
         }
         let describe = |((gate, was, is), within): ((&String, &str, &str), Vec<&str>)| {
-            let extent = match within[..] {
-                _ if within.len() == files.len() => String::new(),
-                [file] => format!(" in {file}"),
-                _ => format!(" in {} and {} more", within[0], within.len() - 1),
-            };
+            let extent =
+                if within.len() == files.len() { String::new() } else { format!(" in {}", some_of(&within)) };
             let line =
                 present.iter().find(|(name, _)| name.contains(gate.as_str())).map_or(1, |(_, it)| it.0);
             let message = format!("the gate `{gate}` goes from {was} to {is}{extent}");
@@ -124,7 +137,8 @@ impl Comparison<'_> {
     fn grown_baseline(&self) -> anyhow::Result<Vec<Finding>> {
         let home = Baseline::home(self.workspace);
         let mut earlier: BTreeMap<_, usize> = BTreeMap::new();
-        for entry in Baseline::parse(&self.earlier_text(&home, baseline::FILE)?).unwrap_or_default().0 {
+        let text = self.earlier_text(&home, baseline::FILE)?.unwrap_or_default();
+        for entry in Baseline::parse(&text).unwrap_or_default().0 {
             *earlier.entry(entry).or_default() += 1;
         }
         let mut added: BTreeMap<_, usize> = BTreeMap::new();
@@ -148,8 +162,7 @@ impl Comparison<'_> {
         Ok(added.into_iter().map(describe).collect())
     }
 
-    fn new_waivers(&self) -> anyhow::Result<Vec<Finding>> {
-        let changes = Changes::since(&self.git(), self.base)?;
+    fn new_waivers(&self, changes: &Changes) -> Vec<Finding> {
         let mut found = Vec::new();
         for file in changes.files.keys() {
             let Some(adapter) = self.adapters.0.iter().find(|adapter| adapter.syntax.owns(file)) else {
@@ -168,7 +181,7 @@ impl Comparison<'_> {
                 Finding::new(Severity::Warning, "waiver-added", place, &message, message.clone())
             }));
         }
-        Ok(found)
+        found
     }
 
     /// Verdicts are reused from a cache, so one that came with the change could say anything.
@@ -180,6 +193,15 @@ impl Comparison<'_> {
             Finding::new(Severity::Error, "cache-committed", Some(Place::new(&file, 1)), "", message)
                 .help("remove the folder with `git rm -r --cached`")
         }))
+    }
+}
+
+/// The first, and how many more there are.
+pub(crate) fn some_of(names: &[impl Display]) -> String {
+    match names {
+        [] => String::new(),
+        [only] => only.to_string(),
+        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::finding::{Finding, Findings, Severity};
-use claimant_workspace::problem::Problems;
+use claimant_workspace::problem::{Problem, Problems};
 use claimant_workspace::shard::Shard;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,9 @@ pub struct Report {
     pub commit: Option<String>,
     /// A hash of the edits to tracked files, if there are any.
     pub uncommitted: Option<String>,
+    /// The folder that its paths are from, as seen from the top of the repository.
+    #[serde(default)]
+    pub folder: String,
     pub base: Option<Base>,
     pub shard: Option<Shard>,
     pub parts: Vec<Part>,
@@ -95,7 +98,20 @@ impl Report {
             passed.sort();
             passed.dedup();
         }
+        if self.shard.is_none() && self.judges_nothing() {
+            let problem = Problem::new("there is no claim to verify, and no other check runs")
+                .help("`claimant suggest --write` drafts some");
+            let last = self.parts.pop().map(|verify| verify.despite(problem.into()));
+            self.parts.extend(last);
+        }
         self
+    }
+
+    /// Only the whole can tell, since a shard may well have no claims.
+    fn judges_nothing(&self) -> bool {
+        let is_idle = |it: &Findings| it.source == "verify" && it.found.is_empty() && it.passed.is_empty();
+        self.parts.last().is_some_and(|part| is_idle(&part.findings))
+            && self.conclusion() == Conclusion::Passed
     }
 
     pub fn findings(&self) -> Vec<Findings> {

@@ -7,7 +7,7 @@ use claimant_claims::verify::assess;
 use claimant_gates::check::Request;
 use claimant_languages::Adapters;
 use claimant_mutation::grade::{self, By, grade};
-use claimant_spec::{Folders, Spec};
+use claimant_spec::{Folders, Homes, Spec};
 use claimant_workspace::cache::digest;
 use claimant_workspace::config::Config;
 use claimant_workspace::finding::{Finding, Severity};
@@ -61,7 +61,7 @@ pub struct Options {
 
 /// The `ci` section of `claimant.yaml`.
 #[derive(Default)]
-struct Settings {
+pub(crate) struct Settings {
     skip: Vec<Check>,
     lenient: bool,
     grade_by: By,
@@ -104,8 +104,8 @@ pub fn run(
     // No answer is whole if an adapter failed on the way to it.
     parts.push(last.despite(Problems(adapters.faults().map(Problem::new).collect())));
     let claimant = env!("CARGO_PKG_VERSION").into();
-    let report =
-        Report { claimant, commit, uncommitted, base: run.base.ok().flatten(), shard: options.shard, parts };
+    let (folder, base) = (workspace.prefix(), run.base.ok().flatten());
+    let report = Report { claimant, commit, uncommitted, folder, base, shard: options.shard, parts };
     Ok(report.settled())
 }
 
@@ -116,7 +116,7 @@ impl Run<'_> {
         }
         let is_configured = match check {
             Check::Policy | Check::Verify | Check::Gates => true,
-            Check::Spec => Spec::exists(self.workspace),
+            Check::Spec => !Homes::find(self.workspace).is_ok_and(|homes| homes.is_empty()),
             Check::Grade => self.workspace.config.section("grade").is_some(),
         };
         is_configured && !self.settings.skip.contains(&check)
@@ -135,8 +135,7 @@ impl Run<'_> {
             (Check::Policy | Check::Grade, Err(error)) => return empty.despite(error.into()),
             (Check::Gates, _) => claimant_evidence::check(workspace, adapters, &Request::default())
                 .map(|it| Part::of(it.to_findings())),
-            (Check::Spec, _) => Spec::load(workspace, adapters, &Folders::default())
-                .map(|it| Part::of(it.shared_findings(workspace))),
+            (Check::Spec, _) => self.specs(empty.clone()),
         };
         let mut part = part.unwrap_or_else(|error| empty.despite((&error).into()));
         part.findings.source = name.to_owned();
@@ -148,6 +147,20 @@ impl Run<'_> {
         let (report, problems) = assess(self.workspace, self.adapters, self.options.shard, self.progress)?;
         let complete = report.claims.iter().all(|checked| checked.verdict != Verdict::ENVIRONMENT);
         Ok(Part { complete, ..Part::of(report.findings(self.settings.lenient)) }.despite(problems))
+    }
+
+    fn specs(&self, mut part: Part) -> anyhow::Result<Part> {
+        let (workspace, homes) = (self.workspace, Homes::find(self.workspace)?);
+        let (specs, problems) = match homes.is_empty() {
+            // It was asked for by name, and loading says what is missing.
+            true => (vec![Spec::load(workspace, self.adapters, &Folders::default())?], Problems::default()),
+            false => homes.load(workspace, self.adapters),
+        };
+        for findings in specs.iter().map(|spec| spec.shared_findings(workspace)) {
+            part.findings.found.extend(findings.found);
+            part.findings.passed.extend(findings.passed);
+        }
+        Ok(part.despite(problems))
     }
 
     fn policy(&self, base: &Base, mut part: Part) -> Part {
@@ -202,7 +215,7 @@ fn without_base(mut part: Part) -> Part {
 }
 
 impl Settings {
-    fn read(config: &Config) -> Result<Self, Problem> {
+    pub(crate) fn read(config: &Config) -> Result<Self, Problem> {
         let mut settings = Self::default();
         let Some(section) = config.section("ci") else { return Ok(settings) };
         for (field, value) in section.fields("`ci`", &["skip", "lenient", "grade_by"])? {

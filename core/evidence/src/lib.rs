@@ -2,6 +2,7 @@
 //! gathering it runs none.
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
 use claimant_claims::catalog::Catalog;
 use claimant_claims::evidence::survey;
@@ -12,7 +13,7 @@ use claimant_gates::rules::{Evidence, Requirement, SupportedClaim};
 use claimant_languages::Adapters;
 use claimant_mutation::mutant::Outcome;
 use claimant_mutation::{EVERY_OPERATOR, last_known};
-use claimant_spec::{Folders, Site, Spec};
+use claimant_spec::{Homes, Site, Spec};
 use claimant_syntax::mutation::Operator;
 use claimant_workspace::problem::Problems;
 use claimant_workspace::project::{OWN_FOLDER, Project, Workspace};
@@ -33,8 +34,9 @@ pub fn gather(workspace: &Workspace, adapters: &Adapters, gates: &[String]) -> a
         evidence.claims =
             workspace.projects.iter().flat_map(|it| supported_claims(workspace, it, adapters)).collect();
     }
-    if runs(requirements::GATE) && Spec::exists(workspace) {
-        add_requirements(&mut evidence, workspace, &Spec::load(workspace, adapters, &Folders::default())?);
+    if runs(requirements::GATE) {
+        let (specs, problems) = Homes::find(workspace)?.load(workspace, adapters);
+        add_requirements(&mut evidence, workspace, &problems.or(specs)?);
     }
     let operators = Operator::ALL.iter().map(|operator| operator.name());
     Ok(Beyond { evidence, other_rules: operators.chain([EVERY_OPERATOR]).collect() })
@@ -72,20 +74,19 @@ fn supported_claims(workspace: &Workspace, project: &Project, adapters: &Adapter
 }
 
 /// A name that two capabilities share is traced only if both are, and is reported where it is not.
-fn add_requirements(evidence: &mut Evidence, workspace: &Workspace, spec: &Spec) {
+fn add_requirements(evidence: &mut Evidence, workspace: &Workspace, specs: &[Spec]) {
     let mut by_name = BTreeMap::new();
-    for (capability, held) in &spec.capabilities {
+    for (spec, (capability, held)) in specs.iter().flat_map(|it| repeat(it).zip(&it.capabilities)) {
         for (name, requirement) in &held.requirements {
             let Some(heading) = spec.heading(capability, name) else { continue };
             let is_proven = requirement.scenarios.values().flat_map(|it| &it.sites).any(Site::proves);
-            if by_name.get(name).is_none_or(|(_, was_proven)| *was_proven) {
-                by_name.insert(name, (heading, is_proven));
+            if by_name.get(name).is_none_or(|(_, _, was_proven)| *was_proven) {
+                by_name.insert(name, (spec.path_in(workspace, &heading.file), heading.line, is_proven));
             }
         }
     }
-    for (name, (heading, is_proven)) in by_name {
+    for (name, (file, line, is_proven)) in by_name {
         evidence.traced.extend(is_proven.then(|| name.to_string()));
-        let file = spec.path_in(workspace, &heading.file);
-        evidence.requirements.push(Requirement { id: name.to_string(), file, line: heading.line });
+        evidence.requirements.push(Requirement { id: name.to_string(), file, line });
     }
 }

@@ -6,6 +6,7 @@ pub mod baseline;
 pub mod catalogue;
 pub mod check;
 mod earlier;
+pub mod hidden;
 mod look;
 pub mod policy;
 pub mod report;

@@ -78,9 +78,18 @@ pub fn resolve(workspace: &Workspace, paths: &[PathBuf]) -> Result<Vec<PathBuf>,
     paths.iter().map(resolve).collect()
 }
 
+/// What the revision has gained since `HEAD` left it is no part of the change, nor is a file that has only moved.
 fn changes(workspace: &Workspace, revision: &str) -> anyhow::Result<Changes> {
     let git = Git::at(&workspace.root).ok_or_else(|| Problem::new("`--since` needs a git repository"))?;
-    Changes::since(&git, revision)
+    let named = git.commit(revision)?;
+    // A shallow clone may not reach the commit that they share.
+    let shared = git.run(&["merge-base", &named, "HEAD"]).unwrap_or(named);
+    let mut changes = Changes::since(&git, shared.trim())?;
+    let only_moved = ["diff", "-z", "--name-only", "--relative", "--find-renames=100%", "--diff-filter=R"];
+    for file in git.run(&[&only_moved[..], &[&changes.base, "--"]].concat())?.split_terminator('\0') {
+        changes.files.remove(file);
+    }
+    Ok(changes)
 }
 
 /// The adapter whose source file this is, unless it holds tests.

@@ -19,6 +19,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use by_tests::{Recording, record_coverage, run_tests};
 pub use census::{EVERY_OPERATOR, list as list_mutants};
 pub use grade::{grade, last_known};
+pub use settings::Settings;
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)

@@ -41,15 +41,15 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn choose(workspace: &Workspace, named: &Folders) -> Result<Self, Problem> {
+    /// As a command that is started in `start` would.
+    pub fn choose(workspace: &Workspace, start: &Path, named: &Folders) -> Result<Self, Problem> {
         let mut configured = Folders::default();
         let section = workspace.config.section("spec");
         for (field, value) in section.map_or(Ok(Vec::new()), |it| it.fields("`spec`", &[SPECS, TESTS]))? {
             let folders = if field == SPECS { &mut configured.specs } else { &mut configured.tests };
             *folders = value.texts(&format!("`{field}`"))?;
         }
-        let start = &workspace.start;
-        let home = workspace.config.folder.as_ref().filter(|_| section.is_some()).unwrap_or(start);
+        let home = workspace.config.folder.as_deref().filter(|_| section.is_some()).unwrap_or(start);
         let root = if named.specs.is_empty() { home } else { start };
         let choose = |named: &[String], configured: &[String], usual: &str| match (named, configured) {
             ([], []) => vec![root.join(usual)],
@@ -57,7 +57,7 @@ impl Layout {
             _ => named.iter().map(|folder| absolute(start, folder)).collect(),
         };
         Ok(Self {
-            root: root.clone(),
+            root: root.to_owned(),
             specs: choose(&named.specs, &configured.specs, SPECS),
             tests: choose(&named.tests, &configured.tests, TESTS),
             is_open: named.tests.is_empty() && configured.tests.is_empty(),

@@ -6,6 +6,7 @@ mod change;
 mod document;
 mod drift;
 mod finding;
+mod homes;
 pub mod impact;
 mod keys;
 mod layout;
@@ -21,6 +22,7 @@ mod verdicts;
 mod write;
 
 pub use finding::{Doubt, Finding, Reason};
+pub use homes::{Homes, recorded_in};
 pub use layout::Folders;
 pub use name::{At, Id, Name};
 pub use render::render;

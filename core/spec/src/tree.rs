@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use claimant_languages::Adapters;
+use claimant_syntax::read_source;
 use claimant_workspace::files::read_text;
 use claimant_workspace::problem::Problem;
 use claimant_workspace::project::Workspace;
@@ -72,7 +73,14 @@ pub struct Totals {
 impl Spec {
     /// Reads the capability files and the tests, and compares them. It runs no code and writes nothing.
     pub fn load(workspace: &Workspace, adapters: &Adapters, folders: &Folders) -> anyhow::Result<Self> {
-        let layout = Layout::choose(workspace, folders)?;
+        Self::laid_out(Layout::choose(workspace, &workspace.start, folders)?, workspace, adapters)
+    }
+
+    pub(crate) fn laid_out(
+        layout: Layout,
+        workspace: &Workspace,
+        adapters: &Adapters,
+    ) -> anyhow::Result<Self> {
         let wider = layout.widen(workspace, adapters)?;
         let workspace = wider.as_ref().unwrap_or(workspace);
         let mut capabilities = declared(&layout)?;
@@ -93,9 +101,8 @@ impl Spec {
 
     /// Whether there is a spec to load: `claimant.yaml` speaks of one, or the usual folder declares a requirement.
     pub fn exists(workspace: &Workspace) -> bool {
-        let found = Layout::choose(workspace, &Folders::default()).and_then(|layout| declared(&layout));
         workspace.config.section("spec").is_some()
-            || found.is_ok_and(|all| all.values().any(|capability| !capability.requirements.is_empty()))
+            || Layout::choose(workspace, &workspace.start, &Folders::default()).is_ok_and(|it| is_in_use(&it))
     }
 
     /// The folder of the `claimant.yaml` that governs it, or else the working directory.
@@ -171,6 +178,14 @@ impl Spec {
         let more = if count > 1 { format!(" (and {} more)", count - 1) } else { String::new() };
         Err(Problem::new(format!("cannot {command}: {at} {message}{more}")))
     }
+}
+
+/// Whether any of its files declares a requirement. One that cannot be read does not hide the others.
+pub(crate) fn is_in_use(layout: &Layout) -> bool {
+    let declares = |file: &Name| {
+        read_source(layout.root.join(&**file)).is_ok_and(|text| !Document::parse(&text).sections.is_empty())
+    };
+    layout.capability_files().is_ok_and(|files| files.iter().any(declares))
 }
 
 fn declared(layout: &Layout) -> Result<BTreeMap<Name, Capability>, Problem> {

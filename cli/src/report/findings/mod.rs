@@ -6,7 +6,7 @@ mod junit;
 mod markdown;
 mod sarif;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::project::Workspace;
@@ -46,7 +46,15 @@ fn in_repository(workspace: &Workspace, file: &str) -> PathBuf {
 }
 
 fn seen_from(folder: &Path, path: &Path) -> PathBuf {
-    pathdiff::diff_paths(path, folder).unwrap_or_else(|| path.to_owned())
+    // A finding may lie above the workspace's root, and no CI system follows a `..`.
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            _ => plain.push(part),
+        }
+    }
+    pathdiff::diff_paths(&plain, folder).unwrap_or(plain)
 }
 
 fn uri_path(path: &Path) -> String {

@@ -52,3 +52,11 @@ fn with_no_repository_the_rest_still_runs() {
     says(repo.remove(".git").json(&["ci"]).exits(0), &["note no-base"]);
     repo.replace("fees.py", "max", "min").json(&["ci"]).exits(1);
 }
+
+#[test]
+fn commits_that_the_default_branch_has_not_pushed_are_judged() {
+    let repo = on_a_branch();
+    repo.git(&["checkout", "-q", "trunk"]).git(&["branch", "--set-upstream-to", "change"]);
+    repo.remove("all.claims.yaml").remove(".claimant").commit();
+    says(policy(&repo, ".", &[]).exits(1), &["error claim-deleted"]);
+}

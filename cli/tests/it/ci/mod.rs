@@ -1,6 +1,7 @@
 //! `ci` and `merge`, in real git repositories.
 
 mod base;
+mod folders;
 mod formats;
 mod mixed;
 mod policy;

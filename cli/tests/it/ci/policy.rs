@@ -108,3 +108,46 @@ fn an_innocent_change_shows_nothing_and_a_committed_cache_fails() {
     assert_eq!(lines(repo.write("notes.md", "Fees are a tenth.").commit().json(&["ci"]).exits(0)), [""; 0]);
     says(repo.git(&["add", "-f", ".claimant/cache"]).json(&["ci"]).exits(1), &["error cache-committed"]);
 }
+
+#[test]
+fn so_is_a_file_that_is_kept_from_the_gates() {
+    let repo = on_a_branch();
+    for file in ["vendor/old.py", "marked.py", "banner.py", "ignored.py", "built/made.py"] {
+        repo.write(file, "A = 1");
+    }
+    repo.write("made.py", "# @generated\nA = 1").commit().git(&["branch", "-f", "trunk"]);
+    repo.write(".gitattributes", "marked.py linguist-vendored")
+        .write("banner.py", "# @generated\nA = 1")
+        .write(".gitignore", "ignored.py\nnew.py")
+        .write("built/pyvenv.cfg", "")
+        .write("new.py", SWALLOWS)
+        .git(&["add", "-f", "new.py"])
+        .write("vendor/old.py", "A = 2")
+        .write("made.py", "# @generated\nA = 2");
+    assert_eq!(
+        lines(repo.json(&["ci", "--only", "policy"]).exits(0)),
+        [
+            "banner.py unchecked, as generated",
+            "built/made.py unchecked, as installed or built",
+            "ignored.py and 1 more unchecked, as ignored",
+            "marked.py unchecked, as vendored",
+        ]
+        .map(|rest| format!("warning file-left-out: the change leaves {rest}"))
+    );
+}
+
+#[test]
+fn a_project_is_compared_with_the_settings_that_applied_to_it() {
+    let repo = on_a_branch();
+    repo.write("claimant.yaml", "gates: {paths: {app/: {silent-failure: block}}}")
+        .write("app/pyproject.toml", "")
+        .write("app/store.py", SWALLOWS)
+        .commit()
+        .git(&["branch", "-f", "trunk"]);
+    let lowered = ["warning gate-lowered: the gate `silent-failure` goes from block to warn"];
+    let policy = || repo.json(&["-C", "app", "ci", "--only", "policy"]);
+    repo.write("app/claimant.yaml", &repo.read("claimant.yaml"));
+    says(&policy(), &lowered);
+    repo.remove("app/claimant.yaml").remove("claimant.yaml");
+    says(&policy(), &lowered);
+}

@@ -58,6 +58,15 @@ fn ids_survive_edits_and_shards_and_since_divide_the_mutants() {
 }
 
 #[test]
+fn since_leaves_out_what_only_moved_or_changed_on_the_other_branch() {
+    let repo = constants();
+    repo.write("old.py", "C = 3").commit().git(&["checkout", "-qb", "theirs"]);
+    repo.replace("m.py", "B = 2", "B = 5").commit().git(&["checkout", "-qb", "ours", "HEAD~"]);
+    repo.git(&["mv", "old.py", "new.py"]);
+    assert!(mutants(grade(&repo, &["--since", "theirs", "--min", "100"]).exits(0)).is_empty());
+}
+
+#[test]
 fn suppressions_need_a_reason_and_are_counted_apart() {
     let repo = constants();
     repo.replace("m.py", "B = 2", "B = 2  # claimant-ignore[mutation]: only a hint").replace(
