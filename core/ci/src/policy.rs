@@ -244,6 +244,7 @@ fn flatten(node: &Node, name: &str, found: &mut Settings) {
 
 fn spelt(node: &Node) -> String {
     match &node.content {
+        Content::Scalar { text, .. } if text.is_empty() => "nothing".into(),
         Content::Scalar { text, .. } => text.to_string(),
         Content::Sequence(items) => format!("[{}]", items.iter().map(spelt).collect::<Vec<_>>().join(", ")),
         Content::Mapping(entries) => {

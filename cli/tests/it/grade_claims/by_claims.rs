@@ -112,3 +112,13 @@ fn a_falsified_claim_or_none_at_all_stops_it() {
     repo.claims(&[("inc::falls", "f(x) < x", "")]);
     repo.run(&["grade", "--by", "claims"]).shows(2, &["`m.inc::falls` is falsified on the unchanged code"]);
 }
+
+#[test]
+fn a_project_without_claims_is_uncovered_beside_one_with_them() {
+    let repo = Repo::new();
+    repo.write("m.py", "def one() -> int:\n    return 1").claims(&[("m.one::is_one", "f() == 1", "")]);
+    repo.write("bare/pyproject.toml", "").write("bare/n.py", "def two() -> int:\n    return 2");
+    let graded = grade(&repo, &[]);
+    assert!(mutants_of(&graded, "one").iter().all(|it| it["outcome"] == "killed"));
+    assert!(mutants_of(&graded, "two").iter().all(|it| it["outcome"] == "uncovered"));
+}

@@ -4,6 +4,7 @@ use claimant_claims::catalog::Catalog;
 use claimant_claims::check::variants::Variant;
 use claimant_claims::check::variants::gauntlet::{self, End};
 use claimant_contract::{Mutation, Span};
+use claimant_workspace::problem::Problems;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 
@@ -43,6 +44,12 @@ pub fn try_all(
     progress: &dyn Progress,
     settled: &(dyn Fn(usize, Fate) + Sync),
 ) -> anyhow::Result<()> {
+    let is_claimed =
+        |project| has_claims(&Catalog::load(workspace, project, catalog.adapters, &mut Problems::default()));
+    if !has_claims(catalog) && workspace.projects.iter().any(is_claimed) {
+        (0..mutants.len()).for_each(|at| settled(at, Fate { outcome: Outcome::Uncovered, cause: None }));
+        return Ok(());
+    }
     gauntlet::run(workspace, catalog, &as_variants(mutants), progress, &|at, end| {
         let (outcome, cause) = match end {
             End::Refuted(claim) => (Outcome::Killed, Some(claim)),
@@ -53,4 +60,8 @@ pub fn try_all(
         };
         settled(at, Fate { outcome, cause });
     })
+}
+
+fn has_claims(catalog: &Catalog<'_>) -> bool {
+    catalog.functions.values().any(|function| !function.claims.is_empty())
 }
