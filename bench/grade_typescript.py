@@ -86,8 +86,11 @@ def stryker(subject: Subject) -> tuple[float, int]:
         "concurrency": JOBS,
         "reporters": ["json"],
         "mutate": patterns(subject.scope, "**/*.?(c|m)[jt]s?(x)"),
-        "testFiles": patterns(subject.tests, "**/*.{test,spec}.*"),
     }
+    if subject.tests:
+        # The others are left out of its copy. That leaves its choice of tests for each mutant as it is.
+        every = "**/*.{test,spec}.*"
+        options["ignorePatterns"] = [every, *(f"!{pattern}" for pattern in patterns(subject.tests, every))]
     (subject.root / "stryker.json").write_text(json.dumps(options))
     seconds, _ = timed(["node_modules/.bin/stryker", "run", "stryker.json"], subject.root)
     files = json.loads((subject.root / "reports/mutation/mutation.json").read_text())["files"].values()

@@ -20,7 +20,7 @@ use crate::mutant::{Fate, Mutant, Outcome};
 use crate::settings::Settings;
 use crate::{by_claims, lessons};
 
-/// Where more than this many are uncovered, tests are lacking wholesale, and only `--pin` searches each for a lesson.
+/// Where more than this many are uncovered, tests are lacking wholesale, and a plain run searches none for a lesson.
 const MAX_UNCOVERED_LESSONS: usize = 100;
 
 pub struct Run<'a> {
@@ -186,8 +186,13 @@ impl<'a> Batch<'a> {
 
     fn learn(&self, run: &Run<'_>, mutants: &mut [&mut Tried]) -> anyhow::Result<()> {
         let is_uncovered = |tried: &Tried| tried.outcome() == Outcome::Uncovered;
-        let all =
-            run.options.pin || mutants.iter().filter(|it| is_uncovered(it)).count() <= MAX_UNCOVERED_LESSONS;
+        // A proof of equivalence moves the score, which must not depend on how the mutants are shared out.
+        let is_judged = run.options.min.or(run.settings.min).is_some()
+            || run.options.shard.is_some()
+            || run.options.since.is_some();
+        let all = run.options.pin
+            || is_judged
+            || mutants.iter().filter(|it| is_uncovered(it)).count() <= MAX_UNCOVERED_LESSONS;
         let is_wanted = |tried: &Tried| tried.outcome() == Outcome::Survived || (all && is_uncovered(tried));
         let mut missed: Vec<_> = mutants.iter_mut().filter(|tried| is_wanted(tried)).collect();
         let effort = if run.options.pin { Effort::Full } else { run.options.effort };
