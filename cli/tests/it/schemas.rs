@@ -45,7 +45,7 @@ fn each_mapping_has_the_fields_that_claimant_lists() {
         (CONFIG, "/properties/tests", "tests: {zz: 1}", "grade"),
         (CONFIG, "/properties/grade", "grade: {zz: 1}", "grade"),
         (CONFIG, "/properties/spec", "spec: {zz: 1}", "spec check"),
-        (CONFIG, "/properties/map", "map: {zz: 1}", "map"),
+        (CONFIG, "/properties/map", "map: {zz: 1}", "map --agent"),
         (CONFIG, "/properties/ci", "ci: {zz: 1}", "ci"),
         (CLAIMS, "/definitions/function", "a.f: {zz: 1}", "verify"),
         (CLAIMS, "/definitions/claim", "a.f: {claims: [{zz: 1}]}", "verify"),
