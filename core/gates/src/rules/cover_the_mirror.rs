@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::code::{Call, Code};
 use super::handles::{Fate, fate, is_local, is_settled};
-use super::lifetimes::{LAST_EVENTS, has_teardown, is_for_life, is_given, is_own, only_listens};
+use super::lifetimes::{
+    LAST_EVENTS, ends_with_source, has_teardown, is_for_life, is_given, is_global, is_own, is_set_up,
+    only_listens,
+};
 use super::outline::sorted;
 use super::words::{Id, RELEASES, Vocabulary, brief, id, words};
 use super::world::World;
@@ -25,7 +28,7 @@ What is set up and never taken down piles up with every instance, and outlives w
 
 It matches the resource and not the name, so a `start` that `hide` undoes is fine. It leaves alone
 collections, queues and codecs, listeners on something that the owner made or that ends by itself, and what is
-set up once for the life of the program, or in an example.
+set up for the life of the program or of a command, or in an example.
 
 Bad:
 
@@ -60,6 +63,7 @@ const RESOURCES: Vocabulary = Vocabulary("lock connection session channel socket
 const REMOVALS: Vocabulary = Vocabulary("delete discard pop splice shift filter reset drop free");
 /// What a library that the adapter does not know hands out.
 const TAKEN: Resource = Resource { noun: "resource", hold: Hold::Handle, releases: &[] };
+const STOPS: Vocabulary = Vocabulary("stop close shutdown dispose");
 const SETUP: Vocabulary = Vocabulary("init initialize setup register configure");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -101,7 +105,9 @@ fn held<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Held> {
     let class = code.class_of(call.node);
     let owner = class.unwrap_or(code.root);
     let (is_unreleased, holder) = match (resource.hold, fate(code, call.node, resource)) {
-        (Hold::Lock, _) => (is_left_locked(code, owner, call, resource), call.receiver),
+        (Hold::Lock, _) => {
+            (is_left_locked(code, owner, call, resource), call.receiver.filter(|_| !is_brief(code, call)))
+        }
         (Hold::Listener, Fate::Dropped) => {
             (outlives(code, class, call) && !is_removed(code, owner, call, resource), None)
         }
@@ -114,13 +120,17 @@ fn held<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Held> {
                 Some(target),
             )
         }
-        (Hold::Running, Fate::Dropped) => (code.call_on(call.node).is_none(), None),
+        (Hold::Running, Fate::Dropped) => {
+            (code.call_on(call.node).is_none() && is_set_up(code, call.node), None)
+        }
         (hold, Fate::Stored(target)) => {
-            // A base class may close the handles that its heirs open.
-            let has_bases = matches!(code.act(owner), Act::Class { bases: Some(_), .. });
+            // A base class may close the handles that its heirs open, unless they see to their own end.
+            let stops = |(_, act)| matches!(act, Act::Function { name, .. } if STOPS.ends(name));
+            let is_left_to_base = matches!(code.act(owner), Act::Class { bases: Some(_), .. })
+                && (resource.releases.is_empty() || !code.within(owner).any(stops));
             let is_owned = match hold {
                 Hold::Running => is_field(code, target) || matches!(code.act(target), Act::Name),
-                _ => is_field(code, target) && !has_bases,
+                _ => is_field(code, target) && !is_left_to_base,
             };
             (is_owned && !is_kept_well(code, target, resource), Some(target))
         }
@@ -149,13 +159,20 @@ fn is_field<'a>(code: &Code<'a>, target: Node<'a>) -> bool {
     }
 }
 
+/// Whether a lock is taken for the length of the next statement, which has a last step, so no other owner frees it.
+fn is_brief<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let next = code.user(call.node).0.next();
+    next.is_some_and(|next| next.children().any(|part| matches!(code.act(part), Act::Finally)))
+}
+
 fn is_left_locked<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>, resource: &Resource) -> bool {
     let Some(lock) = call.receiver.filter(|lock| !matches!(code.act(*lock), Act::This)) else { return false };
     // Two fields of one class can be told apart. A variable may be another name for any lock.
     let may_be_it = |other: Node<'a>| {
         other.text() == lock.text()
-            || !owner.contains(other)
-            || [other, lock].iter().any(|it| matches!(code.act(*it), Act::Name))
+            || (!is_brief(code, call) || code.function_of(other) == code.function_of(lock))
+                && (!owner.contains(other)
+                    || [other, lock].iter().any(|it| matches!(code.act(*it), Act::Name)))
     };
     let releases = |(_, act)| match act {
         Act::Member { object, name } => resource.releases.contains(&name) && may_be_it(object),
@@ -190,7 +207,14 @@ fn outlives<'a>(code: &Code<'a>, class: Option<Node<'a>>, call: Call<'a>) -> boo
     let awaits_end = |call: Call<'a>| {
         call.arguments().count() > 1 && call.arguments().take(1).any(|event| LAST_EVENTS.ends(event.text()))
     };
+    // A helper listens to its first argument, and a subscription that is waited for is no listener.
+    let is_helper = matches!(code.act(target), Act::Name)
+        && call.arguments().nth(2).is_some_and(|it| matches!(code.act(it), Act::Function { .. }))
+        && call.arguments().take(1).all(|first| code.literal(first).is_none());
     if awaits_end(call)
+        || is_helper
+        || code.call_on(call.node).is_some_and(|next| next.name == "then")
+        || ends_with_source(code, call)
         || call.arguments().skip(2).any(|options| Vocabulary("once signal").is_in(options.text()))
     {
         return false;
@@ -203,7 +227,11 @@ fn outlives<'a>(code: &Code<'a>, class: Option<Node<'a>>, call: Call<'a>) -> boo
     match class {
         Some(class) if is_everlasting => !is_stream || has_teardown(code, class),
         _ if is_stream => false,
-        Some(class) => !ends() && !is_own(code, class, call) && is_given(code, class, target),
+        Some(class) => {
+            !ends()
+                && !is_own(code, class, call)
+                && (is_given(code, class, target) || has_teardown(code, class) && is_global(code, target))
+        }
         None if is_everlasting => {
             code.named_function_of(call.node).is_some_and(|(_, name)| !SETUP.starts(name))
         }

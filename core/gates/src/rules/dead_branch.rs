@@ -24,7 +24,7 @@ the wrong variable.
 
 It leaves alone a variable that may have changed in between: by assignment, in a loop, in a closure, or, for a
 field or a global, during any call or wait. It allows for NaN where the function deals in floats, and for a
-last branch that spells out the only case left.
+last branch that spells out the only case left. Examples and documentation are not judged.
 
 Bad:
 
@@ -257,7 +257,13 @@ impl<'a> Reader<'_, 'a> {
             // `low <= x < high` after `x < low` restates a range, and `x and x is not None` a null check.
             _ if code.links(asked.node).count() > 1 => outcome,
             Some(true) => passes,
-            Some(false) => !passes && condition.contains(decider.node),
+            Some(false) => {
+                !passes && (condition.contains(decider.node) || matches!(asked.test, Test::Truthy))
+            }
+            // A default for a value that is known to be there.
+            None if matches!(code.act(choice), Act::If { then, .. } if then.text() == condition.text()) => {
+                passes
+            }
             None => passes && self.is_last_case(choice, decider.node),
         }
     }

@@ -1,13 +1,15 @@
 //! Subscriptions whose only means of cancelling is thrown away.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::Act;
+use claimant_syntax::conduct::{Act, Role};
 use serde::{Deserialize, Serialize};
 
 use super::checks::origin;
 use super::code::{Call, Code};
 use super::handles::is_local;
-use super::lifetimes::{LAST_EVENTS, is_for_life, is_own};
+use super::lifetimes::{
+    CALLBACKS, LAST_EVENTS, ends_with_source, has_teardown, is_for_life, is_own, is_registered,
+};
 use super::outline::Returns;
 use super::words::{Id, RELEASES, Vocabulary, brief, id, words};
 use super::world::World;
@@ -19,14 +21,15 @@ pub const GATE: Gate = Gate {
     summary: "A returned disposable that is thrown away",
     help: "keep what it returns, and dispose of it when the subscriber is done",
     explanation: r#"Reports a call that returns the means to cancel a subscription, when that is dropped, or
-put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, and the project's own
-functions that return a disposable or an unsubscribing function.
+put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, the project's own
+functions that return a disposable or an unsubscribing function, and the events of a class that registers its
+other subscriptions for disposal.
 
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
-It leaves alone subscriptions that end by themselves, those to something that the subscriber made and so
-outlives, those that the owner cancels in another way, and those made once as a program starts. A
-subscriber object that is passed in can cancel by itself.
+It leaves alone subscriptions that end by themselves, those to something that the subscriber made or
+disposes of, or that a callback was handed, those that the owner cancels in another way, and those made once
+as a program starts. A subscriber object that is passed in can cancel by itself.
 
 Bad:
 
@@ -57,9 +60,7 @@ const DISPOSABLES: Vocabulary =
 const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe");
 /// A stream that goes through one of these ends by itself.
 const FINITE: Vocabulary = Vocabulary("take first until once http of timer post get put delete request");
-const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer callback watcher");
-/// Given one of these, a stream ties the subscription to it.
-const SUBSCRIBERS: Vocabulary = Vocabulary("subscriber observer subject destination sink");
+const DERIVING: Vocabulary = Vocabulary("pipe select as on watch observe listen");
 /// An argument of such a name says what to subscribe to, and is no callback.
 const TOPICS: Vocabulary = Vocabulary("topic topics channel channels id name key user email plan");
 
@@ -120,9 +121,29 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
     if !is_dropped || is_for_life(code, call.node) || ends_anyway(code, owner, call) {
         return None;
     }
+    let is_conventional = is_conventional(code, call) || breaks_habit(code, call);
+    // An object with no end of its own is wired up for good.
+    let is_wiring = code.function_of(call.node).is_some_and(|it| code.conduct.role(it) == Role::Constructor);
+    if !is_conventional && is_wiring && !has_teardown(code, owner) {
+        return None;
+    }
     let what = brief(call.callee_text());
     let note = code.note(call.node, &what, format!("the disposable that `{what}` returns is thrown away"));
-    Some(Dropped { function: id(call.name), is_conventional: is_conventional(code, call), note })
+    Some(Dropped { function: id(call.name), is_conventional, note })
+}
+
+/// Whether it listens to an event, in a class that registers what its other such calls return.
+fn breaks_habit<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let is_event = |call: Call<'a>| {
+        words(call.name).count() > 1
+            && Vocabulary("on").starts(call.name)
+            && call.receiver.is_some_and(|receiver| matches!(code.act(receiver), Act::Member { .. }))
+            && call.arguments().last().is_some_and(|last| matches!(code.act(last), Act::Function { .. }))
+    };
+    is_event(call)
+        && code.class_of(call.node).is_some_and(|class| {
+            code.calls_in(class).any(|other| is_event(other) && is_registered(code, other.node))
+        })
 }
 
 /// Commands, routes and the like are registered for life, so other verbs count only with a callback for their object.
@@ -155,22 +176,22 @@ fn ends_anyway<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
     };
     let mut links = call.receiver.into_iter().flat_map(|receiver| code.calls_in(receiver));
     let mut later = call.arguments().skip(1).filter_map(|argument| code.name(argument));
-    let is_subscriber = |argument: Node<'a>| match code.call(origin(code, owner, argument)) {
-        Some(maker) => maker.name != "bind" && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name),
-        None => code.name(argument).is_some_and(|name| SUBSCRIBERS.ends(name)),
-    };
+    // A stream that a call makes, and not one that it derives, is often a single answer.
+    let is_fresh = |link: Call<'a>| !DERIVING.starts(link.name) && link.receiver.is_some();
     // A callback that tidies up after the very thing that has closed.
     let buries = |receiver| {
         LAST_EVENTS.is_in(call.name)
             && call.arguments().any(|it| code.mentions(it, receiver).next().is_some())
     };
     code.calls_in(owner).any(cancels)
-        || call.name == "subscribe" && call.arguments().take(1).any(is_subscriber)
+        || ends_with_source(code, call)
+        || call.name == "subscribe" && call.receiver.and_then(|it| code.call(it)).is_some_and(is_fresh)
         || call.receiver.is_some_and(buries)
         || Vocabulary("token").ends(call.receiver_text())
         || links.any(|link| FINITE.starts(link.name) || FINITE.ends(link.receiver_text()))
         || later.any(|name| Vocabulary("dispose disposables subscriptions").ends(name))
         || LAST_EVENTS.ends(call.name)
+        || CALLBACKS.ends(call.name) && LAST_EVENTS.is_in(call.name)
         || is_own(code, owner, call)
 }
 

@@ -1,9 +1,11 @@
 //! What becomes of the value that a call returns.
 
+use std::iter::successors;
+
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Purpose, Resource};
 
-use super::code::Code;
+use super::code::{Code, DEPTH};
 use super::words::RELEASES;
 
 pub enum Fate<'a> {
@@ -17,6 +19,10 @@ pub enum Fate<'a> {
 
 /// What becomes of a handle where it is made, or where a variable that holds it is mentioned.
 pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a> {
+    // Adding a listener gives the same handle back.
+    let chained =
+        |node: &Node<'a>| Some(code.call_on(*node).filter(|it| matches!(it.name, "on" | "once"))?.node);
+    let node = successors(Some(node), chained).take(DEPTH).last().unwrap_or(node);
     let (user, whole) = code.user(node);
     if let Some(call) = code.call_given(node) {
         let is_borrowed = code.purpose(call) == Some(Purpose::Borrow);

@@ -14,6 +14,7 @@ mod no_op_paths;
 mod outline;
 mod pin_values;
 mod resource_leak;
+mod seams;
 mod silent_failure;
 mod trace_requirements;
 mod vestigial;
@@ -105,7 +106,7 @@ pub fn examine(language: &dyn Language, file: &str, tree: &Tree<'_>) -> Facts {
         vestiges: vestigial::examine(code),
         labels: trace_requirements::examine(code),
         weak_tests: pin_values::examine(code),
-        split: cohesion::examine(code),
+        split: cohesion::examine(code, file),
         leaks: resource_leak::examine(code),
     }
 }
@@ -203,11 +204,13 @@ fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
         raise(&boundary_tests::GATE, file, &mut [note].into_iter());
     }
     for (file, facts) in (0..).zip(world.files.iter().map(|file| file.facts)) {
-        raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
         raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
         raise(&pin_values::GATE, file, &mut pin_values::judge(world, file));
-        raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
         if world.files[file as usize].is_product() {
+            if resource_leak::matters_in(world.files[file as usize].file) {
+                raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
+            }
+            raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
             raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
             raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
             raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));

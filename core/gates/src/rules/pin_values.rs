@@ -2,7 +2,7 @@
 
 use claimant_syntax::Node;
 use claimant_syntax::cases::TestCase;
-use claimant_syntax::conduct::{Act, Assertion, Expectation};
+use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,8 @@ Such a test passes for almost any wrong answer.
 One assertion of a value is enough. The class of an error pins a value, and so do a comparison, the answer of
 a predicate, the choice of one class from a family, and the success of a search. It leaves alone tests that
 assert through a helper, values that differ from run to run, long scenarios whose point is that they get to
-the end, and tests whose title says that they only check that something loads or does not throw.
+the end, and tests whose title or comments say that they only check a type, or that something loads or does
+not throw. A field counts if its name is that of data, or if another test of the file pins its value.
 
 Bad:
 
@@ -57,7 +58,7 @@ const PRODUCERS: Vocabulary =
     Vocabulary("create make build parse load compute calculate format render generate convert fetch to");
 const DATA: Vocabulary = Vocabulary(
     "id name email url token date price amount value data result total items text body title length size \
-     count",
+     count info status code message output content",
 );
 /// They differ between runs or releases, so there is no value to pin.
 const VOLATILE: Vocabulary = Vocabulary("version random uuid now timestamp pid");
@@ -66,8 +67,11 @@ const MOST_STEPS: usize = 5;
 /// The title of a test whose point is that something works at all, or which type it has.
 const MODEST: Vocabulary = Vocabulary(
     "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists \
-     integers bytes bytestring unicode iterator generator",
+     integers bytes bytestring unicode iterator generator regression boolean",
 );
+/// A comment in a test that only has to run.
+const SURVIVAL: Vocabulary = Vocabulary("smoke raise raises throw throws crash regression regresses doesn");
+const TYPES: Vocabulary = Vocabulary("type types typed instance subclass byte cast casts always factory");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WeakTest {
@@ -95,13 +99,45 @@ pub fn examine(code: &Code) -> Vec<WeakTest> {
     let cases: Vec<_> =
         cases.filter_map(|case| Some((case, case.body?, assertions(code, case.body?)))).collect();
     // Where a test expects nothing from a function, that it gives something is an answer too.
-    let mut optional = HashSet::default();
+    let (mut optional, mut pinned) = (HashSet::default(), HashSet::default());
     for (_, body, asserted) in &cases {
+        pinned.extend(asserted.iter().filter_map(|(_, assertion)| pinned_name(code, *assertion)));
         let denials =
             asserted.iter().map(|(_, assertion)| *assertion).filter(|assertion| assertion.is_negated);
         optional.extend(denials.filter_map(|denial| question(code, *body, denial)));
     }
-    cases.iter().filter_map(|(case, body, asserted)| weak(code, case, *body, asserted, &optional)).collect()
+    cases
+        .iter()
+        .filter_map(|(case, body, asserted)| weak(code, case, *body, asserted, &optional, &pinned))
+        .collect()
+}
+
+/// The field or the function that an assertion shows to have a value that can be written down.
+fn pinned_name<'a>(code: &Code<'a>, assertion: Assertion<'a>) -> Option<&'a str> {
+    let is_written = match assertion.expects {
+        Expectation::Is(literal) => matches!(literal, Literal::Number(_) | Literal::Text(_)),
+        Expectation::Equal(expected) => matches!(code.act(expected), Act::Collection),
+        _ => false,
+    };
+    source_name(code, code.bare(assertion.subject.filter(|_| is_written)?))
+}
+
+/// The function or the field that a value comes from.
+fn source_name<'a>(code: &Code<'a>, value: Node<'a>) -> Option<&'a str> {
+    match code.act(value) {
+        Act::Member { name, .. } => Some(name),
+        _ => Some(code.call(value)?.name),
+    }
+}
+
+/// Whether a test says that its point is a type, or that nothing fails.
+fn is_modest<'a>(code: &Code<'a>, case: &TestCase<'a>, body: Node<'a>, only_types: bool) -> bool {
+    let first = case.node.span().line;
+    let last = first + case.node.text().matches('\n').count() as u32;
+    let mut prose = code.comments_on(first, last).chain(code.documentation(body));
+    MODEST.is_in(&case.name)
+        || only_types && TYPES.is_in(&case.name)
+        || prose.any(|text| SURVIVAL.is_in(text) || only_types && TYPES.is_in(text))
 }
 
 /// A function, and whether it is asked if its result is there or if it is true.
@@ -113,7 +149,7 @@ fn question<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Op
         Expectation::Truthy => false,
         _ => return None,
     };
-    Some((code.call(origin(code, test, assertion.subject?))?.name, asks_presence))
+    Some((source_name(code, origin(code, test, assertion.subject?))?, asks_presence))
 }
 
 fn weak<'a>(
@@ -122,13 +158,14 @@ fn weak<'a>(
     body: Node<'a>,
     asserted: &[(Node<'a>, Assertion<'a>)],
     optional: &HashSet<Question>,
+    pinned: &HashSet<&str>,
 ) -> Option<WeakTest> {
     let is_contrasted =
         |assertion| question(code, body, assertion).is_some_and(|asked| optional.contains(&asked));
     if asserted.iter().all(|(_, assertion)| is_contrasted(*assertion)) {
         return None;
     }
-    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion));
+    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion, pinned));
     let conditions = conditions.collect::<Option<Vec<_>>>().filter(|conditions| !conditions.is_empty())?;
     let is_asserted = |call: &Call| asserted.iter().any(|(node, _)| node.contains(call.node));
     let calls: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).collect();
@@ -136,10 +173,11 @@ fn weak<'a>(
         code.within(body).any(|(_, act)| matches!(act, Act::Raise(_) | Act::Handler { .. }));
     let last = asserted.last()?.0;
     let is_scenario = calls.len() > MOST_STEPS || calls.iter().any(|call| call.node.id() > last.id());
+    let only_types = asserted.iter().all(|(_, assertion)| matches!(assertion.expects, Expectation::Type(_)));
     if is_scenario
         || fails_by_itself
         || calls.iter().any(|call| ASSERTERS.starts(call.name))
-        || MODEST.is_in(&case.name)
+        || is_modest(code, case, body, only_types)
     {
         return None;
     }
@@ -166,7 +204,12 @@ fn is_question(name: &str) -> bool {
 }
 
 /// When the assertion is weak. None if it pins a value.
-fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Option<Condition> {
+fn weakness<'a>(
+    code: &Code<'a>,
+    test: Node<'a>,
+    assertion: Assertion<'a>,
+    pinned: &HashSet<&str>,
+) -> Option<Condition> {
     let written = code.bare(assertion.subject.filter(|_| !assertion.is_negated)?);
     let is_error = |node| code.name(node).is_some_and(|name| ERRORS.ends(name));
     let subject = origin(code, test, written);
@@ -175,7 +218,7 @@ fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Op
         _ if is_error(written) || source.is_some_and(|name| VOLATILE.ends(name)) => None,
         // The type of a constant, or the class of a collaborator, is all that there is to say of it.
         (Expectation::Type(_), _, Act::Name) if is_upper_case(subject.text()) => None,
-        (Expectation::Type(Some(class)), _, Act::Member { .. })
+        (Expectation::Type(Some(class)), _, Act::Member { .. } | Act::Index { .. })
             if !code.conduct.is_plain_type(class.text()) =>
         {
             None
@@ -185,11 +228,23 @@ fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Op
         {
             None
         }
+        // That a class can be made at all is the point.
+        (Expectation::Type(Some(class)), Some(call), _)
+            if [call.receiver_text(), call.callee_text()].contains(&class.text()) =>
+        {
+            None
+        }
         (Expectation::Type(class), ..) => match class.and_then(|class| code.name(class)) {
             Some(name) if ERRORS.ends(name) => None,
             Some(name) if !code.conduct.is_plain_type(name) => Some(Condition::StandsAlone(id(name))),
             _ => Some(Condition::Always),
         },
+        // With no key, it fetches a result and does not search.
+        (Expectation::Present, Some(call), _)
+            if call.arguments().next().is_none() && pinned.contains(call.name) =>
+        {
+            Some(Condition::Always)
+        }
         (_, Some(call), _) if is_question(call.name) => None,
         (Expectation::Present, Some(_), _) | (Expectation::Present, _, Act::Index { .. }) => {
             Some(Condition::Always)
@@ -200,7 +255,7 @@ fn weakness<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Op
         }
         // Whether any other field is set, or is true, is often the whole question.
         (Expectation::Present | Expectation::Truthy, _, Act::Member { name, .. }) => {
-            DATA.ends(name).then_some(Condition::Always)
+            (DATA.ends(name) || pinned.contains(name)).then_some(Condition::Always)
         }
         _ => None,
     }

@@ -1,10 +1,11 @@
 //! Handles that are dropped, or neither closed nor handed on.
 
-use claimant_syntax::conduct::{Act, Hold};
+use claimant_syntax::Node;
+use claimant_syntax::conduct::{Act, Hold, Resource};
 
 use super::code::{Call, Code};
-use super::handles::{Fate, fate, is_local, is_settled};
-use super::words::brief;
+use super::handles::{Fate, fate, is_local};
+use super::words::{Vocabulary, brief};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -20,7 +21,8 @@ The handle stays open until a collector happens to find it. Writes may be lost, 
 load.
 
 It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life.
-One that is kept in a field is for `cover-the-mirror` to judge.
+So too a wrapper around an open stream, a child that is meant to live on, and examples, fixtures and setup
+scripts. A handle that is kept in a field is for `cover-the-mirror` to judge.
 
 Bad:
 
@@ -38,6 +40,16 @@ def save(path, text):
 ```"#,
 };
 
+/// What is opened over one of these holds no handle of its own.
+const STREAMS: Vocabulary = Vocabulary("io fileobj buffer buf stream fp");
+const DETACHING: Vocabulary = Vocabulary("session detached creationflags");
+
+/// Whether a file, named from its project's root, runs for long enough for a leak to matter.
+pub fn matters_in(file: &str) -> bool {
+    let is_fixture = file.rsplit('/').skip(1).any(|folder| Vocabulary("fixtures testdata").has(folder));
+    !is_fixture && !file.starts_with("setup.")
+}
+
 pub fn examine(code: &Code) -> Vec<Note> {
     code.calls.iter().filter_map(|call| leak(code, *call)).collect()
 }
@@ -48,7 +60,7 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
         Act::Function { name, .. } => name == call.name && code.class_of(node).is_none(),
         _ => false,
     };
-    if call.receiver.is_none() && code.source().any(is_own) {
+    if call.receiver.is_none() && code.source().any(is_own) || wraps(code, call) || lives_on(code, call) {
         return None;
     }
     let (what, noun) = (brief(call.callee_text()), resource.noun);
@@ -62,7 +74,7 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
                     || code.function_of(variable).is_some()
                     || uses.any(|mention| code.function_of(mention).is_some())
             };
-            if is_for_life || is_settled(code, scope, variable, resource) {
+            if is_for_life || is_released(code, scope, variable, resource) {
                 return None;
             }
             format!("the {noun} in `{}` is never released or handed on", variable.text())
@@ -70,4 +82,32 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
         Fate::Stored(_) | Fate::Settled => return None,
     };
     Some(code.note(call.node, &what, message))
+}
+
+fn wraps<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.arguments().take(1).any(|first| {
+        let key = if let Act::Pair { key, .. } = code.act(first) { Some(key) } else { None };
+        let name = code.call(first).map(|maker| maker.name).or(code.name(first)).or(key);
+        matches!(code.act(first), Act::This) || name.is_some_and(|name| STREAMS.ends(name))
+    })
+}
+
+/// Whether it is cut loose from this process, or this process ends at once.
+fn lives_on<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let next = code.user(call.node).0.next().and_then(|next| code.call(code.deed(next)));
+    next.is_some_and(|next| Vocabulary("exit").starts(next.name))
+        || call.arguments().any(|it| matches!(code.act(it), Act::Pair { key, .. } if DETACHING.ends(key)))
+}
+
+/// Whether a variable is released or handed on while it holds this handle, and not one that a scope manages.
+fn is_released<'a>(code: &Code<'a>, scope: Node<'a>, variable: Node<'a>, resource: &Resource) -> bool {
+    let is_bound_by_scope = |mention: Node<'a>| {
+        code.around_locally(mention).any(|(item, act)| {
+            matches!(act, Act::Managed)
+                && item.text() != mention.text()
+                && item.subtree().last() == Some(mention)
+        })
+    };
+    let mut mentions = code.mentions(scope, variable);
+    mentions.any(|it| !is_bound_by_scope(it) && !matches!(fate(code, it, resource), Fate::Dropped))
 }

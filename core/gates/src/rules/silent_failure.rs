@@ -4,7 +4,7 @@ use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Breadth, Literal, Purpose};
 
 use super::code::{Call, Code};
-use super::words::{PREDICATES, RELEASES, Vocabulary, brief};
+use super::words::{PREDICATES, RELEASES, Vocabulary, brief, words};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -17,10 +17,11 @@ list, when it catches everything, or catches a fault in reading, writing or send
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
-It judges what is guarded and how much is caught. No comment but a waiver excuses a handler. It leaves alone
-errors that are answers (a missing key, file or optional import), predicates and functions named like
-`try_parse` or `load_or_none`, best-effort cleanup, an attempt that is followed by another, a side step of a
-longer function that moves no data, input that is turned away before the real work, and examples.
+It judges what is guarded and how much is caught. Where data is at stake, no comment but a waiver excuses a
+handler. It leaves alone errors that are answers (a missing key, file or optional import), predicates, parsers
+that declare an optional result, functions named like `try_parse` or `load_or_none`, best-effort cleanup, an
+attempt that is followed by another, a side step that moves no data and has a fallback or a comment, input that
+is turned away before the real work, and examples.
 
 Bad:
 
@@ -58,6 +59,14 @@ const WRITES: Vocabulary =
     Vocabulary("write dump save send post put commit insert upload store persist publish charge");
 /// Data is taken to be absent when one of these does.
 const LOADS: Vocabulary = Vocabulary("load loads fetch request urlopen download process sync");
+/// They do what a function is there for.
+const WORK: Vocabulary = Vocabulary(
+    "run execute apply dispatch handle handler process start create update compile migrate authenticate",
+);
+/// More calls than this are no side step.
+const MOST_SIDE_CALLS: usize = 3;
+/// In words.
+const SHORTEST_REASON: usize = 5;
 const READS: Vocabulary = Vocabulary("open read query execute");
 const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
 const SERVICES: Vocabulary = Vocabulary("requests httpx axios api db database");
@@ -75,7 +84,7 @@ const INCIDENTAL: Vocabulary = Vocabulary(
      history telemetry analytics",
 );
 /// They get ahead of work that will be done again.
-const SPECULATIVE: Vocabulary = Vocabulary("prefetch preload");
+const SPECULATIVE: Vocabulary = Vocabulary("prefetch preload warm");
 
 struct Swallowed<'a> {
     node: Node<'a>,
@@ -111,6 +120,10 @@ fn rescue<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Swallowed<'a>> {
     {
         return None;
     }
+    // To drop the result as well is to ask only when it ends.
+    if code.call(guarded).is_some_and(|before| before.arguments().any(|it| is_noop(it.text()))) {
+        return None;
+    }
     // A promise that is kept has others to hear of its failure.
     let scope = code.function_of(call.node).unwrap_or(code.root);
     let is_kept = code.call(guarded).is_none()
@@ -142,6 +155,7 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
     let is_innocent = !is_serious(code, handler, &calls, literal)
         || is_best_effort(code, handler, &calls)
         || is_answer(code, handler, literal)
+        || is_declared(code, handler, literal)
         || rejects_input(code, handler, literal)
         || default.is_none() && is_retried(code, handler);
     let telling = calls
@@ -175,21 +189,29 @@ fn is_serious<'a>(
     let transfers = is_remote || any(WRITES) || any(LOADS);
     let restores = any(PARSES) && (any(READS) || calls.iter().any(|call| call.name == "getItem"));
     let attempt = attempt(handler);
+    // With a branch for success, one kind of failure is the other outcome.
+    let has_else = attempt.named_children().last().is_some_and(|last| {
+        matches!(code.act(handler.node), Act::Handler { .. })
+            && !matches!(code.act(last), Act::Handler { .. } | Act::Finally)
+    });
+    if handler.breadth == Breadth::Fault && has_else && !transfers {
+        return false;
+    }
     if !code.is_main_work(attempt) {
         // A longer function can do without a side step, unless data is at stake. A cache can be filled again.
         let is_at_stake = match handler.breadth {
-            Breadth::Everything => restores || is_remote || any(WRITES) || any(Vocabulary("fetch load")),
+            Breadth::Everything => {
+                restores
+                    || is_remote
+                    || any(WRITES)
+                    || any(Vocabulary("fetch load"))
+                    || default.is_none() && is_unexplained(code, handler, calls)
+            }
             Breadth::Fault => restores && default.is_some(),
             Breadth::Answer => false,
         };
         return is_at_stake && !calls.iter().any(|call| CACHES.is_in(call.callee_text()));
     }
-    let waits = code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Await(_)));
-    let is_action = |call: &Call<'a>| {
-        call.receiver.is_none()
-            && !code.conduct.is_plain_type(call.name)
-            && matches!(code.act(code.user(call.node).0), Act::Discard(_))
-    };
     let names_class = matches!(code.act(handler.node), Act::Handler { caught: Some(_), .. });
     // A default that is returned before the real work turns bad input away.
     let screens_input =
@@ -199,11 +221,14 @@ fn is_serious<'a>(
         (Breadth::Answer, _) => false,
         _ if restores => true,
         (Breadth::Fault, Some(Literal::Empty)) => transfers || any(READS),
-        (Breadth::Fault, None) => transfers || calls.iter().any(is_action),
+        (Breadth::Fault, None) => {
+            transfers || calls.iter().any(|call| is_action(code, *call)) && remark(code, handler) < 2
+        }
         (Breadth::Fault, _) => transfers,
         (Breadth::Everything, Some(Literal::Bool(_))) if !names_class => transfers,
         (Breadth::Everything, _) if transfers || any(READS) || any(PARSES) => true,
-        (Breadth::Everything, Some(_)) if screens_input => waits,
+        (Breadth::Everything, _) if remark(code, handler) >= SHORTEST_REASON => false,
+        (Breadth::Everything, Some(_)) if screens_input => waits(code, handler),
         (Breadth::Everything, None) if is_followed && calls.len() > 2 || is_seen_to(code, attempt, calls) => {
             false
         }
@@ -214,6 +239,42 @@ fn is_serious<'a>(
     }
 }
 
+fn is_action<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.receiver.is_none()
+        && !code.conduct.is_plain_type(call.name)
+        && matches!(code.act(code.user(call.node).0), Act::Discard(_))
+}
+
+fn waits<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Await(_)))
+}
+
+/// How many words the longest remark in a handler has. A label or a tool's directive is no remark.
+fn remark<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> usize {
+    let first = handler.node.span().line;
+    let last = first + handler.node.text().matches('\n').count() as u32;
+    let remarks = code.comments_on(first, last).filter(|comment| !comment.contains(['=', ':']));
+    remarks.map(|comment| words(comment).count()).max().unwrap_or(0)
+}
+
+/// Whether a handler drops the failure of real work, with no value to fall back on and no word of why.
+fn is_unexplained<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
+    let scope = code.function_of(handler.guarded).unwrap_or(code.root);
+    let has_fallback = |(_, act)| {
+        matches!(act, Act::Assign { target, .. } if code.mentions(scope, target)
+            .any(|other| !handler.guarded.contains(other) && code.is_assigned(other)))
+    };
+    let is_work = waits(code, handler)
+        || calls
+            .iter()
+            .any(|call| WORK.starts(call.name) || is_action(code, *call) && !call.name.starts_with("set"))
+        || calls.iter().filter(|call| !asks_the_platform(code, **call)).count() > MOST_SIDE_CALLS;
+    matches!(code.act(handler.node), Act::Handler { .. })
+        && is_work
+        && remark(code, handler) < 2
+        && !code.within(handler.guarded).any(has_fallback)
+}
+
 /// Whether the work is marked as left to run by itself, or is the file's own and deals with its own failures.
 fn is_seen_to<'a>(code: &Code<'a>, attempt: Node<'a>, calls: &[Call<'a>]) -> bool {
     let handles = |(function, act): (Node<'a>, Act<'a>)| {
@@ -221,22 +282,42 @@ fn is_seen_to<'a>(code: &Code<'a>, attempt: Node<'a>, calls: &[Call<'a>]) -> boo
             && code.within(function).any(|(_, act)| matches!(act, Act::Handler { .. }))
     };
     let is_voided = attempt.previous().is_some_and(|operator| operator.kind() == "void");
-    is_voided || code.source().any(handles)
+    is_voided || code.call(attempt).is_some() && code.source().any(handles)
 }
 
 /// Whether a function that touches no stored data gives the same default on purpose, for input that is no good.
 fn rejects_input<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Literal>) -> bool {
     let scope = code.function_of(handler.guarded).unwrap_or(handler.guarded);
-    let touches_data = |call: Call<'a>| {
-        [READS, WRITES, LOADS].iter().any(|verbs| verbs.starts(call.name)) && call.name != "loads"
-            || call.name == "getItem"
-            || SERVICES.ends(call.receiver_text())
-    };
     let is_given_too = |(node, act): (Node<'a>, Act<'a>)| {
         matches!(act, Act::Literal(literal) if Some(literal) == default)
             && matches!(code.act(code.user(node).0), Act::Return(_) | Act::If { .. } | Act::Logic { .. })
     };
     code.within(handler.guarded).any(is_given_too) && !code.calls_in(scope).any(touches_data)
+}
+
+fn touches_data(call: Call) -> bool {
+    [READS, WRITES, LOADS].iter().any(|verbs| verbs.starts(call.name)) && call.name != "loads"
+        || call.name == "getItem"
+        || SERVICES.ends(call.receiver_text())
+}
+
+/// Whether the function's own heading says that it answers so, or it wraps any function in order not to throw.
+fn is_declared<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Literal>) -> bool {
+    let Some(function) = code.function_of(handler.guarded) else { return false };
+    let Act::Function { returns, .. } = code.act(function) else { return false };
+    let is_answer = match default {
+        Some(Literal::Bool(_)) => Vocabulary("bool boolean").is_in(returns),
+        Some(Literal::Null | Literal::Undefined) => {
+            words(returns).count() > 1 && Vocabulary("none optional null undefined").is_in(returns)
+        }
+        _ => false,
+    };
+    let wraps = |outer: Node<'a>| {
+        code.name(function).is_some()
+            && code.calls_in(handler.guarded).all(|call| code.has_parameter(outer, call.callee_text()))
+    };
+    is_answer && !waits(code, handler) && !code.calls_in(function).any(touches_data)
+        || code.function_of(function).is_some_and(wraps)
 }
 
 /// What is guarded, together with its handlers.
@@ -329,9 +410,26 @@ fn is_retried<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     let Some(attempt) = handler.guarded.parent().filter(|attempt| attempt.contains(handler.node)) else {
         return false;
     };
-    let ends_on_success = code
-        .within(attempt)
-        .any(|(node, act)| matches!(act, Act::Return(_) | Act::Jump) && !handler.node.contains(node));
+    let ends_on_success = code.leaves(handler.guarded)
+        || code.within(attempt).any(|(node, act)| match act {
+            // It only cuts the work short.
+            Act::Return(None) if handler.guarded.contains(node) => false,
+            Act::Return(_) | Act::Jump => !handler.node.contains(node),
+            _ => false,
+        });
+    // The same call, unguarded, shows that this one is meant to be optional.
+    let scope = code.function_of(attempt).unwrap_or(code.root);
+    let is_guarded = |call: Call<'a>| {
+        let mut followers = code.around_locally(call.node).filter_map(|(outer, _)| outer.next());
+        followers.any(|next| matches!(code.act(next), Act::Handler { .. }))
+    };
+    let is_repeated = |call: Call<'a>| {
+        let mut later = code.calls_in(scope).filter(|other| other.node.id() > handler.node.id());
+        later.any(|other| other.node.text() == call.node.text() && !is_guarded(other))
+    };
+    if code.calls_in(handler.guarded).take(1).any(is_repeated) {
+        return true;
+    }
     let outer = code.around_locally(attempt).take(2).map(|(node, _)| node);
     let mut next =
         [attempt].into_iter().chain(outer).filter_map(|node| node.next().filter(|next| next.is_named()));

@@ -20,7 +20,8 @@ it is not implemented.
 Unfinished work that is merged looks finished, until something calls it.
 
 It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
-methods that other classes implement, and errors that say that something is deliberately unsupported.
+methods that other classes implement, errors that say that something is deliberately unsupported, and a `TODO`
+that only asks a question.
 
 Bad:
 
@@ -65,6 +66,9 @@ pub fn examine(code: &Code) -> Vec<Vestige> {
     {
         for (line, text) in (first..).zip(text.lines()) {
             let Some(marked) = marked(text, is_prose) else { continue };
+            if marked.starts_with("TODO") && marked.trim_end_matches(['*', '/', ' ']).ends_with('?') {
+                continue;
+            }
             let subject = brief(marked.trim_end_matches(['*', '/', '"', '\'']));
             found.push(Vestige {
                 method: None,
@@ -157,12 +161,16 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
-    let is_for_others = |(class, name)| {
-        world.is_base(class)
-            || !world.stands_alone(class) && world.definitions(name).any(|other| other.class != Some(class))
+    let vestiges = &world.files[file as usize].facts.vestiges;
+    let stubs_of =
+        move |class| vestiges.iter().filter(|it| it.method.is_some_and(|(of, _)| of == class)).count();
+    let is_for_others = move |(class, name)| {
+        let mut namesakes = world.definitions(name).filter(|other| other.class != Some(class));
+        !world.stands_alone(class) && namesakes.next().is_some()
+            || world.is_base(class) && stubs_of(class) > 1
     };
-    let vestiges = world.files[file as usize].facts.vestiges.iter();
     vestiges
+        .iter()
         .filter(move |vestige| !vestige.method.is_some_and(is_for_others))
         .map(|vestige| vestige.note.clone())
 }
