@@ -12,8 +12,6 @@ BENCH = Path(__file__).resolve().parent
 TOOLS = ["unearth==0.17.5", "tree-sitter==0.25.2", "tree-sitter-python==0.25.0", "tree-sitter-typescript==0.23.2"]
 # These report seldom and need no tests, so they alone also run on the packages that ship without any.
 RARE_GATES = ("dead-branch", "cover-the-mirror", "disposable-leak", "cohesion", "resource-leak")
-# These had fewer than five findings in all the other subjects.
-RAREST_GATES = ("no-op-paths", "cohesion")
 GATES = (
     "no-op-paths",
     "boundary-tests",
@@ -42,38 +40,27 @@ class Subject:
 
 
 SUBJECTS = [
-    Subject("celery", "5.4.0"),
-    Subject("click", "8.1.7"),
-    Subject("flask", "3.1.0"),
-    Subject("httpx", "0.27.2"),
-    Subject("paramiko", "3.5.0"),
-    Subject("poetry", "1.8.5"),
-    Subject("scrapy", "2.12.0"),
-    Subject("tornado", "6.4.2"),
-    Subject("werkzeug", "3.1.3"),
-    Subject("@reduxjs/toolkit", "1.9.7", ("src",)),
-    Subject("@tanstack/query-core", "5.8.3", ("src",)),
-    Subject("aedes", "0.51.3", ("aedes.js", "lib", "test")),
-    Subject("autocannon", "8.0.0", ("autocannon.js", "lib", "test")),
-    Subject("fastify", "5.2.0", ("fastify.js", "lib", "test")),
-    Subject("mercurius", "15.1.0", ("index.js", "lib", "test")),
-    Subject("sharedb", "5.1.1", ("lib", "test")),
-    Subject("zod", "3.25.76", ("src",)),
-    Subject("mobx", "6.13.5", ("src",), RARE_GATES),
-    Subject("mongodb", "6.12.0", ("src",), RARE_GATES),
-    Subject("pm2", "5.4.3", ("lib",), RARE_GATES),
-    Subject("puppeteer-core", "23.11.1", ("src",), RARE_GATES),
-    Subject("rxjs", "7.8.1", ("src",), RARE_GATES),
-    Subject("undici", "7.2.0", ("lib",), RARE_GATES),
-    Subject("xterm", "5.3.0", ("src",), RARE_GATES),
-    Subject("aiohttp", "3.11.11", gates=RAREST_GATES),
-    Subject("cherrypy", "18.10.0", gates=RAREST_GATES),
-    Subject("dulwich", "0.22.7", gates=RAREST_GATES),
-    Subject("ipython", "8.31.0", gates=RAREST_GATES),
-    Subject("jupyterhub", "5.2.1", gates=RAREST_GATES),
-    Subject("sphinx", "8.1.3", gates=RAREST_GATES),
-    Subject("@trpc/server", "10.45.2", ("src",), ("cohesion",)),
-    Subject("webpack", "5.97.1", ("lib",), ("cohesion",)),
+    Subject("apscheduler", "3.11.0"),
+    Subject("circus", "0.18.0"),
+    Subject("kafka-python", "2.0.2"),
+    Subject("mopidy", "3.4.2"),
+    Subject("pgcli", "4.1.0"),
+    Subject("pyftpdlib", "2.0.1"),
+    Subject("redis", "5.2.1"),
+    Subject("urllib3", "2.3.0"),
+    Subject("uvicorn", "0.34.0"),
+    Subject("@automerge/automerge-repo", "1.2.1", ("src", "test")),
+    Subject("@dxos/network-manager", "2.33.8", ("src",)),
+    Subject("@eclipse-glsp/client", "2.2.1", ("src",)),
+    Subject("amqplib", "0.10.5", ("callback_api.js", "channel_api.js", "lib", "test")),
+    Subject("ldapjs", "3.0.7", ("lib", "test")),
+    Subject("maplibre-gl", "4.7.1", ("src",)),
+    Subject("ssh2", "1.16.0", ("lib", "test")),
+    Subject("wildduck", "1.45.4", ("imap-core", "lib", "test")),
+    Subject("@datadog/browser-rum-core", "5.35.0", ("src",), RARE_GATES),
+    Subject("@grpc/grpc-js", "1.12.5", ("src",), RARE_GATES),
+    Subject("karma", "6.4.4", ("lib",), RARE_GATES),
+    Subject("nodemailer", "6.9.16", ("lib",), RARE_GATES),
 ]
 
 
@@ -110,7 +97,9 @@ def download(subject: Subject, folder: Path) -> None:
         unpacked = Path(json.loads(answer)["local_path"])
     else:
         archive = run(["npm", "pack", "--ignore-scripts", f"{subject.name}@{subject.version}"], scratch).strip()
-        run(["tar", "xzf", archive, *(f"package/{path}" for path in ("package.json", *subject.kept))], scratch)
+        # The archive's one folder may have any name.
+        tar = ["tar", "xzf", archive, "--transform=s,^[^/]*,package,S", "--wildcards", "--no-wildcards-match-slash"]
+        run([*tar, *(f"*/{path}" for path in ("package.json", *subject.kept))], scratch)
         unpacked = scratch / "package"
     shutil.move(unpacked, root)
 

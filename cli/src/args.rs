@@ -134,7 +134,16 @@ impl Args {
         use Command::{Check, Ci, Diff, Grade, Map, Merge, Prove, Spec, Try, Verify};
         let has_findings = matches!(
             self.command,
-            Verify(_) | Try(_) | Diff(_) | Grade(_) | Prove(_) | Check(_) | Spec(_) | Ci(_) | Merge(_) | Map(_)
+            Verify(_)
+                | Try(_)
+                | Diff(_)
+                | Grade(_)
+                | Prove(_)
+                | Check(_)
+                | Spec(_)
+                | Ci(_)
+                | Merge(_)
+                | Map(_)
         );
         if has_findings || matches!(self.format, None | Some(Format::Text | Format::Json)) {
             return Ok(());

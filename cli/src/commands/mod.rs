@@ -6,17 +6,17 @@ pub mod check;
 pub mod ci;
 pub mod completions;
 pub mod coverage;
+pub mod dashboard;
 pub mod diff;
 mod doctor;
 pub mod equiv;
 pub mod grade;
-pub mod map;
-pub mod roadmap;
-pub mod remediate;
-pub mod dashboard;
 pub mod init;
 pub mod lock;
+pub mod map;
 pub mod prove;
+pub mod remediate;
+pub mod roadmap;
 pub mod show;
 pub mod spec;
 pub mod status;
@@ -107,6 +107,10 @@ fn run_in_workspace(args: &Args, adapters: &Adapters) -> anyhow::Result<Conclusi
         Command::Ci(ci) => ci.run(&context),
         Command::Merge(merge) => merge.run(&context),
         Command::Doctor => doctor::run(&context),
-        Command::Adapter(_) | Command::Completions(_) | Command::Lsp { .. } | Command::Mcp | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
+        Command::Adapter(_)
+        | Command::Completions(_)
+        | Command::Lsp { .. }
+        | Command::Mcp
+        | Command::WasmHost(_) => unreachable!("it runs before the workspace is opened"),
     }
 }

@@ -1,4 +1,7 @@
-//! How hard a difference is looked for. Every bound is a count, so that a busy machine finds what an idle one does.
+//! How hard a difference is looked for. Every bound that can move a score is a count, so that a busy machine gives the
+//! score of an idle one.
+
+use std::time::Duration;
 
 /// Neither bounds what a difference or a proof must pass before it counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -8,6 +11,7 @@ pub enum Effort {
     Full,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Limits {
     /// How many public functions a variant is tried through.
     pub entries: usize,
@@ -16,13 +20,19 @@ pub(super) struct Limits {
     /// How many parts the results of one round of inputs may have in all. Large results cost the most.
     pub parts: usize,
     pub shrinks: usize,
+    /// A function gets no more inputs once a batch of them takes this long, unless it is pure and so might be proven.
+    pub slow: Duration,
 }
 
 impl Effort {
     pub(super) fn limits(self) -> Limits {
         match self {
-            Self::Quick => Limits { entries: 3, misses: 3, parts: 5000, shrinks: 20 },
-            Self::Full => Limits { entries: 5, misses: usize::MAX, parts: usize::MAX, shrinks: 60 },
+            Self::Quick => {
+                Limits { entries: 3, misses: 3, parts: 5000, shrinks: 20, slow: Duration::from_millis(10) }
+            }
+            Self::Full => {
+                Limits { entries: 5, misses: usize::MAX, parts: usize::MAX, shrinks: 60, slow: Duration::MAX }
+            }
         }
     }
 }

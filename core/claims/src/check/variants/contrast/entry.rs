@@ -8,11 +8,13 @@ use claimant_contract::{
     Call, DefinitionKind, Domain, Failure, Items, Length, Outcome, Parameter, Passing, Site, Value,
 };
 use claimant_inputs::{Hints, Inputs, Search, is_rest, of_parameter, pools_wanted, size};
+use claimant_proof::World;
 use claimant_syntax::Located;
 use claimant_syntax::pin::Pinner;
 use claimant_workspace::config::EMBEDDED_ENGINE;
 use indexmap::{IndexMap, IndexSet};
 
+use super::effort::Limits;
 use super::guesses::{Guesser, is_known};
 use crate::check::Ruling;
 use crate::check::calls::Translator;
@@ -20,6 +22,7 @@ use crate::check::domains::{admit, by_position, of_written};
 use crate::check::equiv::layout::{Argument, Arguments, absence, parameters_of};
 use crate::check::lab::Lab;
 use crate::check::names::Named;
+use crate::check::proof;
 use crate::check::session::Session;
 use crate::check::variants::patience;
 use crate::data::from_yaml;
@@ -46,7 +49,7 @@ pub struct Entry {
     pub is_whole: bool,
     /// The inputs on which the original does the same each time, the simplest first.
     pub known: IndexMap<Input, Outcome>,
-    /// How many inputs one round may have, given the size of its results.
+    /// How many inputs one round may have, given the size and the cost of its results.
     pub affordable: usize,
     pub import_patience: Duration,
     /// Whether it returns nothing, so that what is looked at is its first argument after the call.
@@ -75,12 +78,12 @@ fn parts_of(value: &Value) -> usize {
 }
 
 impl Entry {
-    /// It stops taking inputs once their results have more than `parts` in all.
-    pub fn survey(
+    /// It stops taking inputs once their results are too large, or too slow to come.
+    pub(super) fn survey(
         session: &mut Session<'_>,
         pinner: &dyn Pinner,
         located: &Located,
-        parts: usize,
+        limits: Limits,
     ) -> Result<Self, Box<Ruling>> {
         let (lab, started) = (session.lab, Instant::now());
         let cannot = |why: &str| Ruling::because(Verdict::UNKNOWN, format!("`{}` {why}", located.key));
@@ -135,10 +138,10 @@ impl Entry {
         let mut inputs = Vec::from_iter(IndexSet::<_>::from_iter(inputs));
         // If the original does not end on one, that and all that are larger are dropped.
         inputs.sort_by_cached_key(|input| input.iter().map(size).collect::<Vec<_>>());
-        entry.observe(session, &inputs, parts)?;
+        entry.observe(session, &inputs, limits)?;
         if entry.only_changes_its_argument() {
             entry.is_procedure = true;
-            entry.observe(session, &inputs, parts)?;
+            entry.observe(session, &inputs, limits)?;
         }
         entry.is_whole = is_whole && entry.known.len() == inputs.len();
         if entry.known.is_empty() {
@@ -153,17 +156,21 @@ impl Entry {
         &mut self,
         session: &mut Session<'_>,
         inputs: &[Input],
-        parts: usize,
+        limits: Limits,
     ) -> Result<(), Box<Ruling>> {
         let mut outcomes: Vec<Option<Outcome>> = Vec::new();
         let is_answered = |outcome: &Option<Outcome>| outcome.as_ref().is_some_and(|it| !is_loss(it));
+        let mut is_slow = false;
         while outcomes.len() < inputs.len() && outcomes.iter().all(is_answered) {
             let done = outcomes.len();
-            if outcomes.iter().flatten().flatten().map(parts_of).sum::<usize>() > parts {
+            let is_large = outcomes.iter().flatten().flatten().map(parts_of).sum::<usize>() > limits.parts;
+            if is_large || (is_slow && !self.is_pure(session)) {
                 self.affordable = done;
                 break;
             }
+            let started = Instant::now();
             outcomes.extend(self.run(session, &inputs[done..inputs.len().min(FIRST_INPUTS.max(2 * done))])?);
+            is_slow = done > 0 && started.elapsed() > limits.slow;
         }
         let outcomes = inputs.iter().cloned().zip(outcomes);
         let finished = outcomes.filter_map(|(input, outcome)| Some((input, outcome.filter(is_finished)?)));
@@ -173,6 +180,12 @@ impl Entry {
         self.patience = patience(started.elapsed()).max(CALL_PATIENCE);
         self.known.retain(|_, outcome| again.pop().flatten().as_ref() == Some(outcome));
         Ok(())
+    }
+
+    fn is_pure(&self, session: &mut Session<'_>) -> bool {
+        let mut world = World::new(&session.lab.library);
+        proof::explore(session, &mut world, [self.located.symbol()]);
+        world.is_pure() == Some(true)
     }
 
     fn only_changes_its_argument(&self) -> bool {

@@ -178,7 +178,7 @@ impl Contrast<'_> {
             .or_default()
             .clone();
         let survey = || {
-            Entry::survey(original, self.pinner, located, self.limits.parts)
+            Entry::survey(original, self.pinner, located, self.limits)
                 .map(Arc::new)
                 .map_err(|it| it.reason.unwrap_or_default())
         };
