@@ -19,12 +19,12 @@ language.decode:
     route: probe:proptest
     n: 1000
     condition: a in int[0, 255], b in int[0, 255]
-    unproven: its language is not lifted
+    unproven: '`decode` uses the type `Vec<u8>`'
     counterexample: null
     authored:
       surface: docstring
       ref: src/language.rs
-    code: 6f781ed6f195d3e81abf9f74f6687930
+    code: 7412f443d069a79e85ff88bdd39a0a51
   - name: never_grows
     statement: len(f(data)) <= len(data)
     grammar: claimant/1
@@ -32,12 +32,12 @@ language.decode:
     route: probe:proptest
     n: 1000
     condition: data in list[int[0, 255]]
-    unproven: its language is not lifted
+    unproven: '`decode` uses the type `Vec<u8>`'
     counterexample: null
     authored:
       surface: docstring
       ref: src/language.rs
-    code: 6f781ed6f195d3e81abf9f74f6687930
+    code: 7412f443d069a79e85ff88bdd39a0a51
   - name: reads_utf8
     statement: f(text.encode()) == text.removeprefix('\ufeff').replace('\r\n', '\n').replace('\r', '\n')
     grammar: claimant/1
@@ -47,7 +47,7 @@ language.decode:
     route: probe:proptest
     n: 1000
     condition: text in str
-    unproven: its language is not lifted
+    unproven: '`decode` uses the type `Vec<u8>`'
     counterexample: null
     pins:
     - text: "\r"
@@ -55,18 +55,13 @@ language.decode:
       surface: docstring
       ref: src/language.rs
     supersedes: reads_utf8
-    code: 6f781ed6f195d3e81abf9f74f6687930
-  dependencies:
-  - name: UNDECODABLE
-    kind: constant
-    key: language.UNDECODABLE
-    form: 423b10d69b6b83176544dd13805320dd
+    code: 7412f443d069a79e85ff88bdd39a0a51
   lineage:
     generated_by: claimant 0.1.0
     CDD_spec_version: 0.2.0
     claimant_format: 1
-    timestamp: '2027-01-02T11:35:55Z'
-    commit: 3a319eb8f6e7b6bb8d9b1066caab73c14545b25b
+    timestamp: '2027-01-02T14:32:45Z'
+    commit: 15973dcedddf9adbd9d6155f998b35d24a97ddb8
   superseded:
   - name: reads_utf8
     statement: f(text.encode()) == text.removeprefix('\ufeff').replace('\r\n', '\n')
