@@ -43,8 +43,14 @@ impl Imports {
     }
 
     pub fn block<'a>(&self, call: Node<'a>) -> Option<Block<'a>> {
-        // In `test.each(table)(title, body)`, only the outer call is the test.
-        (call.kind() == "call_expression" && !matches!(call.field(), "function" | "object")).then_some(())?;
+        // In `test.each(table)(title, body)` only the outer call is the test, and in Mocha's
+        // `test(title, body).timeout(5)` only the inner.
+        let has_body = || {
+            let arguments = call.child("arguments").into_iter().flat_map(Node::named_children);
+            arguments.skip(1).any(|it| matches!(it.kind(), "arrow_function" | "function_expression"))
+        };
+        let is_part = call.field() == "function" || (call.field() == "object" && !has_body());
+        (call.kind() == "call_expression" && !is_part).then_some(())?;
         let mut modifiers = callee(call);
         let head = (!modifiers.is_empty()).then(|| modifiers.remove(0))?;
         let name = match (self.imported(head, &FRAMEWORKS).unwrap_or(head), modifiers.last()) {

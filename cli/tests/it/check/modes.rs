@@ -82,6 +82,8 @@ fn requirements_come_from_the_documents_that_are_named() {
     check(&repo, &[]).finds(0, &[]);
     check(&repo, &["--gate", "trace-requirements"])
         .finds(0, &["docs/requirements.md:2 warn trace-requirements"]);
+    repo.write("sum.test.js", "test('REQ-2: it rounds', () => { assert.equal(round(1.5), 2); }).timeout(5);");
+    check(&repo, &["--gate", "trace-requirements"]).finds(0, &[]);
     repo.write(
         "claimant.yaml",
         r"gates: {trace-requirements: {files: docs/, pattern: 'story (?<id>S\d+)', mode: block}}",
