@@ -7,6 +7,7 @@ use claimant_ci::report::Report;
 use claimant_ci::run::{Check, Options, run};
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::files::write_atomically;
+use claimant_workspace::problem::Problem;
 use claimant_workspace::shard::Shard;
 use clap::ValueEnum;
 
@@ -87,7 +88,13 @@ impl Outputs {
                 }
                 None => serde_json::to_string_pretty(&ci::json(result))? + "\n",
             };
-            write_atomically(&context.workspace.start.join(file), text.as_bytes())?;
+            let path = context.workspace.start.join(file);
+            // It is written by replacing, which must not befall a link or a device such as /dev/stdout.
+            if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+                let problem = Problem::new(format!("{} is not a plain file", file.display()));
+                return Err(problem.help("`--format` chooses what goes to stdout").into());
+            }
+            write_atomically(&path, text.as_bytes())?;
         }
         Ok(result.conclusion())
     }

@@ -75,3 +75,11 @@ fn no_text_starts_a_line_or_leaves_its_block() {
 fn a_command_without_findings_refuses_their_formats() {
     Repo::new().run(&["show", "--format", "sarif"]).shows(2, &["this command has none"]);
 }
+
+#[test]
+fn a_report_replaces_only_a_plain_file() {
+    let repo = on_a_branch();
+    std::os::unix::fs::symlink("fees.py", repo.root.join("link")).unwrap();
+    repo.run(&["ci", "--only", "policy", "--report", "sarif=link"]).shows(2, &["link is not a plain file"]);
+    assert!(repo.read("link").starts_with("def fee"));
+}

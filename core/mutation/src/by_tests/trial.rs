@@ -78,7 +78,7 @@ impl<'a> Trials<'a> {
         let fate = match attempt {
             Attempt::Settled(fate) => fate,
             Attempt::Passed => Fate { outcome: Outcome::Survived, cause: None },
-            Attempt::Void => self.from_scratch(worker, &change)?,
+            Attempt::Void => self.start_afresh(worker, &change)?,
         };
         lock(&self.hunches).note_survival(mutant, reached.is_shared, fate.outcome == Outcome::Survived);
         let is_in_doubt = fate.outcome == Outcome::Survived && !reached.is_loaded;
@@ -220,7 +220,7 @@ impl<'a> Trials<'a> {
     }
 
     /// For a mutant that changes which tests there are, or that a warm tester cannot try.
-    fn from_scratch(&self, worker: &mut Worker<'_>, change: &Change<'_>) -> anyhow::Result<Fate> {
+    fn start_afresh(&self, worker: &mut Worker<'_>, change: &Change<'_>) -> anyhow::Result<Fate> {
         let survey = match worker.survey_changed(change, WALL_FLOOR + self.baseline.took * 5)? {
             Ok(survey) => survey,
             Err(limit @ (Lost::Timeout | Lost::Memory)) => return Ok(stopped(limit)),
