@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 from subjects import write_project
-from verify import TOOLS, timed
+from timing import timed
+from verify import TOOLS
 
 PROJECTS = 10
 CLAIMS_IN_A_MODULE = 10

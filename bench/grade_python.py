@@ -8,12 +8,13 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from timing import timed
 
 TOOLS = ["pytest==9.2.0", "pytest-cov==7.1.0", "mutmut==3.10.0", "irradiate==0.4.3"]
 JOBS = "2"
@@ -73,14 +74,6 @@ def fetch(folder: Path, name: str) -> Path:
 
 def copy(root: Path, purpose: str) -> Path:
     return Path(shutil.copytree(root, root.with_name(f"{root.name}-{purpose}")))
-
-
-def timed(command: list[str], root: Path) -> tuple[float, str]:
-    started = time.perf_counter()
-    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return time.perf_counter() - started, done.stdout
 
 
 def grade(claimant: str, root: Path, subject: Subject, *options: str) -> tuple[float, list[Any]]:

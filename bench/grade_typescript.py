@@ -13,12 +13,13 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from timing import timed
 
 STRYKER = ["@stryker-mutator/core@9.5.1", "@stryker-mutator/vitest-runner@9.5.1"]
 VITEST = "vitest@4.1.12"
@@ -58,14 +59,6 @@ def fetch(folder: Path) -> Subject:
 def copy(root: Path, to: Path) -> Path:
     shutil.copytree(root, to, symlinks=True, ignore=shutil.ignore_patterns("node_modules", ".git", ".claimant"))
     return to
-
-
-def timed(command: list[str], root: Path) -> tuple[float, str]:
-    started = time.perf_counter()
-    done = subprocess.run(command, cwd=root, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    return time.perf_counter() - started, done.stdout
 
 
 def grade(claimant: str, subject: Subject, *options: str) -> tuple[float, list[Any]]:

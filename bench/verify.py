@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from subjects import write_project
+from timing import timed
 
 TOOLS = Path(__file__).resolve().parent.parent / "tools"
 PEERS = {
@@ -19,12 +20,6 @@ PEERS = {
     "typescript": [str(TOOLS / "node_modules/.bin/vitest"), "run"],
 }
 ENGINES = {"python": "probe:hypothesis", "typescript": "probe:fast-check"}
-
-
-def timed(command: list[str], root: Path) -> tuple[float, str]:
-    started = time.perf_counter()
-    output = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
-    return time.perf_counter() - started, output
 
 
 def peak_megabytes(command: list[str], root: Path) -> float:
