@@ -168,6 +168,8 @@ impl Repo {
             .current_dir(&self.root)
             .env_remove("VIRTUAL_ENV")
             .env_remove("CONDA_PREFIX")
+            // Engines and test runners read it, and a test must do the same on a laptop.
+            .env_remove("CI")
             .env("NO_COLOR", "1")
             .envs(&self.env);
         command

@@ -188,6 +188,25 @@ fn every_kind_of_failure_kills() {
 }
 
 #[test]
+fn a_property_is_graded_alike_under_ci_where_hypothesis_derandomizes_it() {
+    let mut repo = Repo::with_engines();
+    repo.set_env("CI", "true");
+    repo.write("pytest.ini", "[pytest]\nfilterwarnings = error");
+    repo.write("values.py", "def drawn():\n    return 7  # killed");
+    repo.write(
+        "test_values.py",
+        "
+        from hypothesis import given, strategies as st
+        import values
+
+        @given(st.integers())
+        def test_drawn(number): assert number < 1000 or values.drawn() == 7
+        ",
+    );
+    grades_as_marked(&repo, &["values.py"]);
+}
+
+#[test]
 fn a_failing_baseline_is_named() {
     let repo = Repo::with_engines();
     repo.write("values.py", "def seven():\n    return 7");
