@@ -1,2 +1,2 @@
 # claimant's claims about its own functions. The example and the benchmarks are checked by their own scripts.
-exclude: [/bench, /conformance, /examples, /tools]
+exclude: [/bench, /cli/tests/stored, /conformance, /examples, /tools]

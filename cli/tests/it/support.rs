@@ -97,6 +97,13 @@ impl Repo {
         self
     }
 
+    /// Copies files and folders of `folder` to the root.
+    pub fn copy(&self, folder: &Path, entries: &[&str]) -> &Self {
+        let copied = Command::new("cp").current_dir(folder).arg("-Rf").args(entries).arg(&self.root).status();
+        assert!(copied.unwrap().success(), "cannot copy {entries:?} from {}", folder.display());
+        self
+    }
+
     /// Writes `all.claims.yaml`. Each claim is `KEY::NAME`, a statement, and any further fields in flow style.
     pub fn claims(&self, claims: &[(&str, &str, &str)]) -> &Self {
         let mut by_key: BTreeMap<&str, String> = BTreeMap::new();

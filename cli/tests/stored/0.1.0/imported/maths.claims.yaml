@@ -1,0 +1,3 @@
+maths.square:
+  claims:
+    - {name: squares, statement: "f(n) == n^2"}
