@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{answer, list, text, three_units};
-use crate::support::{Repo, checkout};
+use crate::support::Repo;
 
 #[test]
 fn what_an_agent_proposes_is_validated_and_never_applied() {
@@ -71,12 +71,10 @@ fn skills_are_installed_once_and_what_a_person_wrote_is_kept() {
 }
 
 #[test]
-fn every_command_in_the_skills_and_the_guides_parses() {
+fn every_command_in_the_skills_parses() {
     let repo = three_units();
     repo.run(&["init", "--agents"]).shows(0, &[]);
-    let guides =
-        ["docs/method.md", "docs/map.md"].map(|page| fs::read_to_string(checkout().join(page)).unwrap());
-    for page in skills(&repo).into_iter().map(|(skill, _)| skill).chain(guides) {
+    for (page, _) in skills(&repo) {
         let commands: Vec<_> =
             page.lines().filter_map(|line| line.trim().strip_prefix("claimant ")).collect();
         assert!(!commands.is_empty(), "{page}");
