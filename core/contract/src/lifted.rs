@@ -175,6 +175,25 @@ pub enum Relation {
     NotIn,
 }
 
+impl Relation {
+    /// The one that the portable grammar spells so.
+    pub fn spelt(operator: &str) -> Option<Self> {
+        Some(match operator {
+            "<" => Self::Less,
+            "<=" => Self::LessOrEqual,
+            ">" => Self::Greater,
+            ">=" => Self::GreaterOrEqual,
+            "==" => Self::Equal,
+            "!=" => Self::NotEqual,
+            "is" => Self::Is,
+            "is not" => Self::IsNot,
+            "in" => Self::In,
+            "not in" => Self::NotIn,
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {

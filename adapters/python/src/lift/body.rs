@@ -274,8 +274,10 @@ impl<'a> Lifter<'a> {
             }
             "comparison_operator" => {
                 let mut operands = self.parts(node).into_iter();
-                let relations =
-                    node.children().filter(|part| !part.is_named()).map(|operator| relation(operator.kind()));
+                let relations = node
+                    .children()
+                    .filter(|part| !part.is_named())
+                    .map(|operator| Relation::spelt(operator.kind()));
                 Code::Compare(
                     Box::new(operands.next()?),
                     relations.collect::<Option<Vec<_>>>()?.into_iter().zip(operands).collect(),
@@ -315,22 +317,6 @@ fn operation(operator: &str) -> Option<Operation> {
         ">>" => Operation::ShiftRight,
         "&" => Operation::BitAnd,
         "|" => Operation::BitOr,
-        _ => return None,
-    })
-}
-
-fn relation(operator: &str) -> Option<Relation> {
-    Some(match operator {
-        "<" => Relation::Less,
-        "<=" => Relation::LessOrEqual,
-        ">" => Relation::Greater,
-        ">=" => Relation::GreaterOrEqual,
-        "==" => Relation::Equal,
-        "!=" => Relation::NotEqual,
-        "is" => Relation::Is,
-        "is not" => Relation::IsNot,
-        "in" => Relation::In,
-        "not in" => Relation::NotIn,
         _ => return None,
     })
 }

@@ -14,18 +14,6 @@ fn is_number(node: Node) -> bool {
     matches!(node.kind(), "integer_literal" | "float_literal")
 }
 
-fn relation(operator: &str) -> Option<Relation> {
-    Some(match operator {
-        "<" => Relation::Less,
-        "<=" => Relation::LessOrEqual,
-        ">" => Relation::Greater,
-        ">=" => Relation::GreaterOrEqual,
-        "==" => Relation::Equal,
-        "!=" => Relation::NotEqual,
-        _ => return None,
-    })
-}
-
 impl Body<'_> {
     pub fn literal(&mut self, node: Node, is_negated: bool) -> Read {
         let (literal, kind) = match value(node) {
@@ -72,7 +60,7 @@ impl Body<'_> {
         let operator = part(node, "operator")?.text();
         let ((a, ty), (b, other)) =
             (self.operand(part(node, "left")?)?, self.expression(part(node, "right")?));
-        if let Some(relation) = relation(operator) {
+        if let Some(relation) = Relation::spelt(operator) {
             return Ok((self.comparison((a, ty), relation, (b, other)), Ty::Bool));
         }
         self.join_operands(operator, &ty, &other);
