@@ -124,7 +124,6 @@ struct Lowering<'s> {
     imports: HashMap<SymbolId, (usize, Option<String>)>,
     /// Each exported name, and the expression that reads it.
     exports: Vec<(String, String)>,
-    function_depth: usize,
     statement_start: Option<u32>,
 }
 
@@ -136,7 +135,6 @@ impl<'s> Lowering<'s> {
             shape: Shape::default(),
             imports: HashMap::new(),
             exports: Vec::new(),
-            function_depth: 0,
             statement_start: None,
         }
     }
@@ -150,6 +148,7 @@ impl<'s> Lowering<'s> {
         for statement in &program.body {
             self.statement(statement);
         }
+        self.shape.awaits = awaits_at_top_level(program);
         let namespaces: Vec<_> = (0..self.shape.requests.len()).map(namespace).collect();
         let getters: Vec<_> =
             self.exports.iter().map(|(name, value)| format!("[{}, () => {value}]", json!(name))).collect();
@@ -325,28 +324,29 @@ impl<'a> Visit<'a> for Lowering<'_> {
         self.callee(&tagged.tag);
         self.visit_template_literal(&tagged.quasi);
     }
+}
 
-    fn visit_function(&mut self, function: &Function<'a>, flags: ScopeFlags) {
-        self.function_depth += 1;
-        walk::walk_function(self, function, flags);
-        self.function_depth -= 1;
+fn awaits_at_top_level(program: &Program<'_>) -> bool {
+    struct Awaits(bool);
+
+    impl<'a> Visit<'a> for Awaits {
+        fn visit_function(&mut self, _: &Function<'a>, _: ScopeFlags) {}
+
+        fn visit_arrow_function_expression(&mut self, _: &ArrowFunctionExpression<'a>) {}
+
+        fn visit_await_expression(&mut self, _: &AwaitExpression<'a>) {
+            self.0 = true;
+        }
+
+        fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
+            self.0 |= statement.r#await;
+            walk::walk_for_of_statement(self, statement);
+        }
     }
 
-    fn visit_arrow_function_expression(&mut self, arrow: &ArrowFunctionExpression<'a>) {
-        self.function_depth += 1;
-        walk::walk_arrow_function_expression(self, arrow);
-        self.function_depth -= 1;
-    }
-
-    fn visit_await_expression(&mut self, expression: &AwaitExpression<'a>) {
-        self.shape.awaits |= self.function_depth == 0;
-        walk::walk_await_expression(self, expression);
-    }
-
-    fn visit_for_of_statement(&mut self, statement: &ForOfStatement<'a>) {
-        self.shape.awaits |= statement.r#await && self.function_depth == 0;
-        walk::walk_for_of_statement(self, statement);
-    }
+    let mut awaits = Awaits(false);
+    awaits.visit_program(program);
+    awaits.0
 }
 
 fn namespace(request: usize) -> String {
