@@ -51,7 +51,9 @@ pub fn take(
     let is_empty =
         |root: &&PathBuf| !mutants.iter().any(|it| workspace.root.join(&it.file).starts_with(root));
     if let Some(empty) = roots.iter().chain([&workspace.root]).find(is_empty).filter(|_| changes.is_none()) {
-        let problem = Problem::new(format!("there is nothing to mutate in {}", empty.display()));
+        let path = empty.strip_prefix(&workspace.root).unwrap_or(empty).to_string_lossy();
+        let place = if path.is_empty() { "the workspace" } else { &path };
+        let problem = Problem::new(format!("there is nothing to mutate in {place}"));
         return Err(problem
             .help("tests, tools' configuration and what is vendored, generated or excluded are left alone")
             .into());

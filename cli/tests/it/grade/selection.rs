@@ -104,7 +104,7 @@ fn bad_input_is_refused_with_what_to_do() {
     let repo = constants();
     repo.run(&["grade", "--operator", "eq-flop"]).shows(2, &["no operator `eq-flop`", "eq-flip"]);
     repo.run(&["grade", "missing.py"]).shows(2, &["cannot open missing.py"]);
-    repo.run(&["grade", "check.sh"]).shows(2, &["nothing to mutate"]);
+    repo.run(&["grade", "check.sh"]).shows(2, &["nothing to mutate in check.sh"]);
     repo.run(&["grade", "--since", "HEAD"]).shows(2, &["needs a git repository"]);
     repo.write("bad/syntax.py", "A = 1\ndef f(:")
         .run(&["grade"])
