@@ -10,7 +10,7 @@ use claimant_map::sweep::{self, Presence, Sweep, sweep};
 use claimant_map::unit::Unit;
 use claimant_mutation::graded::{Graded, Totals};
 use claimant_mutation::{Recording, grade, list_mutants, run_tests};
-use claimant_spec::{Folders, Spec};
+use claimant_spec::Homes;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::{Project, Workspace};
 use claimant_workspace::testing::Test;
@@ -22,9 +22,9 @@ pub struct Exam<'a> {
     pub tests: Vec<Recording>,
     /// Claims, gates and the spec. They run before any grade, so that two commits meet them with the same evidence.
     pub checks: Vec<Part>,
-    /// The spec's capability files.
+    /// The capability files of every spec.
     pub capabilities: BTreeSet<String>,
-    /// How many of its scenarios are tagged.
+    /// How many of their scenarios are tagged.
     pub scenarios: usize,
     adapters: &'a Adapters,
     progress: &'a dyn Progress,
@@ -51,14 +51,15 @@ impl<'a> Exam<'a> {
         let workspace = worktree.workspace()?;
         let mut only = vec![Check::Verify, Check::Gates];
         let (mut capabilities, mut scenarios) = (BTreeSet::new(), 0);
-        if Spec::exists(&workspace) {
+        // A spec that does not load is a finding of its check.
+        let homes = Homes::find(&workspace);
+        if !homes.as_ref().is_ok_and(Homes::is_empty) {
             only.push(Check::Spec);
-            // A spec that does not load is a finding of its check.
-            if let Ok(spec) = Spec::load(&workspace, adapters, &Folders::default()) {
-                let files = spec.capabilities.values().filter_map(|capability| capability.file.as_ref());
-                capabilities.extend(files.map(|file| spec.path_in(&workspace, file)));
-                scenarios = spec.scenarios().filter(|(_, scenario)| !scenario.sites.is_empty()).count();
-            }
+        }
+        for spec in homes.into_iter().flat_map(|homes| homes.load(&workspace, adapters).0) {
+            let files = spec.capabilities.values().filter_map(|capability| capability.file.as_ref());
+            capabilities.extend(files.map(|file| spec.path_in(&workspace, file)));
+            scenarios += spec.scenarios().filter(|(_, scenario)| !scenario.sites.is_empty()).count();
         }
         let checks =
             ci::run(&workspace, adapters, &ci::Options { only, ..Default::default() }, progress)?.parts;

@@ -13,7 +13,7 @@ use claimant_languages::Adapters;
 use claimant_mutation::graded::{Graded, Tried};
 use claimant_mutation::list_mutants;
 use claimant_mutation::mutant::Outcome;
-use claimant_spec::{Folders, Spec};
+use claimant_spec::Homes;
 use claimant_workspace::finding::{Finding, Severity};
 use claimant_workspace::project::{Project, Workspace};
 use foldhash::HashSet;
@@ -109,16 +109,18 @@ fn of_claim(function: &Claimed, claim: &Standing, finding: Finding) -> Item {
 }
 
 pub fn spec(workspace: &Workspace, adapters: &Adapters) -> anyhow::Result<Harvest> {
-    if !Spec::exists(workspace) {
+    let (specs, problems) = Homes::find(workspace)?.load(workspace, adapters);
+    let specs = problems.or(specs)?;
+    if specs.is_empty() {
         return Ok(Harvest::default());
     }
-    let spec = Spec::load(workspace, adapters, &Folders::default())?;
-    let is_whole = !spec.findings.iter().any(|it| matches!(it, claimant_spec::Finding::Unreadable { .. }));
+    let mut findings = specs.iter().flat_map(|spec| &spec.findings);
+    let is_whole = !findings.any(|it| matches!(it, claimant_spec::Finding::Unreadable { .. }));
     let item = |finding: Finding| {
         let class = if finding.rule == "uncovered-requirement" { Class::NoEvidence } else { Class::Drift };
         Item::new(finding, Source::Spec, class)
     };
-    let items = spec.shared_findings(workspace).found.into_iter().map(item).collect();
+    let items = specs.iter().flat_map(|spec| spec.shared_findings(workspace).found).map(item).collect();
     Ok(Harvest { items, lookout: Some(Box::new(move |_| is_whole)), ..Harvest::default() })
 }
 
