@@ -21,7 +21,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub use self::half::Answers;
 use self::half::Half;
 pub use self::runtime::ExternalRuntime;
-pub use self::scaffold::scaffold;
+pub use self::scaffold::Scaffold;
 pub use self::syntax::ExternalSyntax;
 
 const DEFAULT_FIXTURE: &str = "fixture";

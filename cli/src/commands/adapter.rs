@@ -5,19 +5,17 @@ use std::path::{Path, PathBuf};
 use claimant_conformance::fixture::{self, Fixture};
 use claimant_conformance::{Subject, Tested, check_adapter, check_records, conclusion};
 use claimant_contract::Capability;
-use claimant_external::Answers;
+use claimant_external::{Answers, Scaffold};
+use claimant_languages::Adapter;
+use claimant_wasm_host::scaffold as plugin;
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::config::CONFIG_FILE;
-use claimant_workspace::files::write_atomically;
 use claimant_workspace::problem::{Problem, did_you_mean};
-use claimant_workspace::registration::{NAME_RULE, is_language_name};
 
 use crate::args::Format;
 use crate::registry::Registry;
 use crate::report::adapter::Listed;
 use crate::report::{self, style::printable};
-
-const BUILT_PLUGIN: &str = "target/wasm32-unknown-unknown/release/plugin.wasm";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -90,30 +88,17 @@ fn list(folder: &Path, format: Format) -> anyhow::Result<Conclusion> {
 
 impl New {
     fn run(&self, folder: &Path, format: Format) -> anyhow::Result<Conclusion> {
-        let (name, home) = (&self.name, folder.join(&self.name));
-        if !is_language_name(name) {
-            return Err(Problem::new(format!("`{name}` cannot name an adapter")).help(NAME_RULE).into());
-        }
-        if crate::registry::built_in().iter().any(|adapter| adapter.name() == name) {
-            return Err(Problem::new(format!("`{name}` is built in")).help("choose another name").into());
-        }
-        if home.symlink_metadata().is_ok() {
-            let problem = Problem::new(format!("{} already exists", home.display()));
-            return Err(problem.help("choose another name, or remove it").into());
-        }
-        let (mut files, entry, build) = if self.wasm {
-            let build = format!("(cd {name} && cargo build --release --target wasm32-unknown-unknown)\n  ");
-            (claimant_wasm_host::scaffold(name), format!("wasm: {BUILT_PLUGIN}"), build)
+        let (name, built_in) = (&self.name, crate::registry::built_in());
+        let (scaffold, build) = if self.wasm {
+            let scaffold = Scaffold { files: plugin::files(name), registration: plugin::REGISTRATION };
+            (scaffold, format!("(cd {name} && {})\n  ", plugin::BUILD))
         } else {
-            let entry = "command: [python3, adapter.py]".to_owned();
-            (claimant_external::scaffold(name, fixture::PYTHON), entry, String::new())
+            (Scaffold::script(name, fixture::PYTHON), String::new())
         };
-        files.push((CONFIG_FILE.into(), format!("adapters:\n  - {entry}\n")));
-        files.iter().try_for_each(|(file, text)| write_atomically(&home.join(file), text.as_bytes()))?;
+        let paths = scaffold.write(folder, name, &built_in.each_ref().map(Adapter::name))?;
         let done = format!(
             "wrote {name}/, which {name}/{CONFIG_FILE} registers; check it with\n  {build}claimant adapter test {name}"
         );
-        let paths: Vec<_> = files.iter().map(|(file, _)| format!("{name}/{file}")).collect();
         report::print(
             format,
             || printable(&done) + "\n",

@@ -5,7 +5,7 @@ mod channel;
 mod compiled;
 mod instance;
 mod relay;
-mod scaffold;
+pub mod scaffold;
 
 use std::io;
 use std::path::Path;
@@ -15,7 +15,6 @@ use claimant_contract::{Quit, Reply};
 use crate::channel::Channel;
 use crate::instance::Instance;
 use crate::relay::Relay;
-pub use crate::scaffold::scaffold;
 
 pub struct Plugin<'a> {
     pub path: &'a Path,

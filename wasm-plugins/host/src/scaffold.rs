@@ -11,8 +11,12 @@ const MANIFEST: &str = include_str!("../template/Cargo.toml.in");
 const CONTRACT_MANIFEST: &str = include_str!("../../../core/contract/Cargo.toml");
 const WORKSPACE_MANIFEST: &str = include_str!("../../../Cargo.toml");
 
-/// Each file's path and text. Building them gives `target/wasm32-unknown-unknown/release/plugin.wasm`.
-pub fn scaffold(name: &str) -> Vec<(String, String)> {
+/// The command that builds it, and the entry under `adapters` for what that makes.
+pub const BUILD: &str = "cargo build --release --target wasm32-unknown-unknown";
+pub const REGISTRATION: &str = "wasm: target/wasm32-unknown-unknown/release/plugin.wasm";
+
+/// Each file's path and text.
+pub fn files(name: &str) -> Vec<(String, String)> {
     let own = copies!("" <- "../template/": "src/lib.rs", "src/toy.rs", "fixture/fixture.toy");
     let sdk = copies!(".sdk/plugin/" <- "../../sdk/":
         "Cargo.toml", "src/lib.rs", "src/exports.rs", "src/server.rs", "src/sources.rs");
