@@ -2,6 +2,7 @@
 "use strict";
 
 /** @import { Dynamic } from "./contract" */
+/** @import { Job, Report } from "./tester" */
 
 const { createHash } = require("node:crypto");
 const { readFileSync } = require("node:fs");
@@ -25,13 +26,21 @@ function withCode({ cached, tmp, ...answer }) {
 class Server {
   /** @type {object[]} the errors that no test caught */
   strays = [];
+  /** @type {Report["compiled"]} */
+  compiled;
+  /** @type {Job | undefined} */
+  #job;
   /** @type {Map<string, string>} a hash of each file that has ever changed */
   #hashes = new Map();
   /** @type {Map<string, { subject: string, versions: Map<string, Dynamic> }>} by question, and by id */
   #modules = new Map();
 
-  /** @param {Dynamic} state vitest's, for this worker */
-  constructor(state) {
+  /**
+   * @param {Dynamic} state vitest's, for this worker
+   * @param {boolean} isPlain whether only Vite's own plugins compile for its project
+   */
+  constructor(state, isPlain) {
+    this.pipeline = isPlain && stringify([state.config.name, state.environment.name]);
     const { rpc } = state;
     /** @type {Record<PropertyKey, Function>} */
     const local = {
@@ -51,9 +60,10 @@ class Server {
     state.rpc = new Proxy(rpc, { get: (_, name) => local[name] ?? rpc[name] });
   }
 
-  /** @param {string[]} files that have changed */
-  notice(files) {
-    for (const file of files)
+  /** @param {Job} job */
+  begin(job) {
+    [this.#job, this.compiled] = [job, undefined];
+    for (const file of job.stale)
       this.#hashes.set(file, createHash("sha256").update(readFileSync(file)).digest("hex"));
   }
 
@@ -63,11 +73,26 @@ class Server {
     return named.map(([, hash]) => hash).join();
   }
 
+  /**
+   * @param {Map<string, Dynamic> | undefined} versions of one module
+   * @returns {Dynamic} an answer with claimant's draft, if that is of this module
+   */
+  #drafted(versions) {
+    const [draft, earlier] = [this.#job?.draft, versions?.values().next().value];
+    if (draft?.pipeline !== this.pipeline || draft.file !== earlier?.id) return undefined;
+    return { ...earlier, code: readFileSync(draft.path, "utf8") };
+  }
+
   /** @type {(args: unknown[], ask: () => Promise<Dynamic>) => Promise<Dynamic>} */
   async #fetch(args, ask) {
     const question = stringify(args);
     const known = this.#modules.get(question);
-    const answer = known?.versions.get(this.#versionOf(known.subject)) ?? withCode(await ask());
+    const answer =
+      known?.versions.get(this.#versionOf(known.subject)) ??
+      this.#drafted(known?.versions) ??
+      withCode(await ask());
+    if (this.pipeline && answer.code && answer.id === this.#job?.wanted)
+      this.compiled = { text: answer.code, pipeline: this.pipeline };
     // A module is the same whoever imports it, and whatever has become of the importer.
     const key = answer.id ?? question;
     const module = this.#modules.get(key) ?? { subject: `${args[0]} ${answer.file}`, versions: new Map() };

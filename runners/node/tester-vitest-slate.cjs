@@ -6,6 +6,7 @@
 
 const { sep } = require("node:path");
 const activity = require("./tester-activity.cjs");
+const { Packages } = require("./tester-packages.cjs");
 const { builtInGlobals, builtInModules, changesSince, isBloated, snapshot } = require("./tester-residue.cjs");
 
 /** @returns {{ name: string | symbol, listener: Dynamic }[]} */
@@ -21,6 +22,7 @@ class Slate {
   #usedDocument = false;
   /** Whether a package has replaced something built in, as those do that keep a list of mocked requests. */
   #intercepted = false;
+  #changedPackage = false;
 
   /**
    * @param {Setup} setup
@@ -42,6 +44,7 @@ class Slate {
     this.folder = process.cwd();
     this.listeners = new Set(listeners().map(({ listener }) => listener));
     this.baseline = snapshot([...builtInModules(), ...builtInGlobals()]);
+    this.packages = new Packages(this.baseline.keys());
   }
 
   /**
@@ -56,7 +59,9 @@ class Slate {
       loaded.add(id);
       const [before, values] = [snapshot(this.baseline.keys()), { ...process.env }];
       const listening = new Set(listeners().map(({ listener }) => listener));
+      this.#changedPackage ||= this.packages.haveChanged();
       const exports = await load(id);
+      await this.packages.add(id);
       for (const { object, key, isNew } of changesSince(before)) {
         this.baseline.get(object)?.set(key, Reflect.getOwnPropertyDescriptor(object, key));
         this.#intercepted ||= !isNew;
@@ -126,7 +131,8 @@ class Slate {
         ({ object, key, isNew }) => isNew && object === globalThis && Reflect.deleteProperty(object, key),
       );
       const isDoubtful = this.#usedDocument || (failed && this.#intercepted);
-      return isQuiet && isRestored && !isDoubtful && !isBloated(this.setup.memory_limit);
+      const isAsLoaded = !this.#changedPackage && !this.packages.haveChanged();
+      return isQuiet && isRestored && isAsLoaded && !isDoubtful && !isBloated(this.setup.memory_limit);
     } catch {
       // The tests have broken something that this relies on.
       return false;

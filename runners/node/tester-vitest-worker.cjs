@@ -81,14 +81,14 @@ function divert(runner, current) {
 }
 
 /** @type {(runner: Dynamic, tools: Dynamic) => Promise<void>} */
-async function serve(runner, { setup, address, startTests, vi }) {
+async function serve(runner, { setup, address, isPlain, startTests, vi }) {
   const state = Reflect.get(globalThis, "__vitest_worker__");
   const marks = expose(globalThis, new Uint8Array(/** @type {Setup} */ (setup).marks));
   const socket = connect(address);
   /** @type {Journal} */
   let journal;
   divert(runner, () => journal);
-  const server = new Server(state);
+  const server = new Server(state, isPlain);
   const slate = new Slate(setup, state, runner, vi);
   // The pool of vitest 3 does not outlive a worker that is killed, or that ends by itself.
   const isMortal = Boolean(runner.moduleRunner);
@@ -96,7 +96,7 @@ async function serve(runner, { setup, address, startTests, vi }) {
 
   for await (const line of createInterface({ input: socket })) {
     const job = /** @type {Job & { path: string }} */ (parse(line));
-    server.notice(job.stale);
+    server.begin(job);
     state.filepath = job.path;
     runner.config.includeTaskLocation = job.survey;
     journal = new Journal(setup, job, marks);
@@ -104,8 +104,8 @@ async function serve(runner, { setup, address, startTests, vi }) {
     const failed = file.result?.state === "fail";
     await activity.settle();
     const report = reportOn(file, journal);
-    const strays = server.strays.splice(0);
-    socket.write(`${stringify({ ...report, strays, spent: !slate.wipe(failed) })}\n`);
+    const [strays, compiled] = [server.strays.splice(0), server.compiled];
+    socket.write(`${stringify({ ...report, strays, compiled, spent: !slate.wipe(failed) })}\n`);
   }
   if (!isMortal) throw new Error("the worker is dismissed");
   reallyExit(0);

@@ -30,10 +30,19 @@ function entry(name) {
 }
 
 /**
+ * Another's plugin may do anything with a source, so it has to see each mutant.
+ * @type {(plugin: Dynamic) => boolean}
+ */
+function isStandard({ name, load, transform }) {
+  return !(load || transform) || /^(vite|vitest|builtin):/.test(name);
+}
+
+/**
  * The module that vitest takes for the project's runner: its own, made to wait for jobs.
  * @type {(project: Dynamic, nth: number) => string}
  */
-function writeRunner({ config }, nth) {
+function writeRunner({ config, vite }, nth) {
+  const isPlain = vite.config.plugins.every(isStandard);
   const worker = stringify(join(__dirname, "tester-vitest-worker.cjs"));
   const core = stringify(pathToFileURL(createRequire(manifest).resolve("@vitest/runner")).href);
   const standard = config.runner ? "own" : "vitest.TestRunner";
@@ -46,7 +55,7 @@ function writeRunner({ config }, nth) {
     import * as vitest from ${stringify(entry("."))};
     ${config.runner ? `import own from ${stringify(config.runner)};` : ""}
     const Runner = ${standard} ?? (await import(new URL("runners.js", ${stringify(entry("."))}))).VitestTestRunner;
-    const tools = { ...${stringify({ setup, address })}, Runner, startTests, vi: vitest.vi };
+    const tools = { ...${stringify({ setup, address, isPlain })}, Runner, startTests, vi: vitest.vi };
     export default createRequire(${worker})(${worker}).serving(tools);`,
   );
   return path;

@@ -27,6 +27,10 @@ export interface Job extends Unit {
   stale: string[];
   /** Whether it needs a worker that has run nothing. */
   fresh: boolean;
+  /** The file whose compiled code should be reported. */
+  wanted: string | null;
+  /** What a pipeline would make of a file as it is now, and where that code is. */
+  draft: { file: string; pipeline: string; path: string } | null;
 }
 
 export interface Result {
@@ -52,6 +56,8 @@ export interface Report {
   stalled: number;
   /** The marks that the configuration or a global set-up reached. */
   hosted?: number[];
+  /** The wanted file's code, with a name for the project and the environment that it was compiled for. */
+  compiled?: { text: string; pipeline: string };
   /** Something is left behind that cannot be undone. */
   spent?: boolean;
   /** The worker has ended, so there is nothing else to report. */

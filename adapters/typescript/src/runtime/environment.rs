@@ -83,8 +83,9 @@ const OUT_OF_MEMORY: &[&str] = &[
     "Fatal process out of memory",
     "Fatal process OOM",
 ];
-/// The parser recurses as deeply as the source nests. Only the pages that it touches cost anything.
-const COMPILER_STACK: usize = 1 << 30;
+/// The parser recurses as deeply as the source nests. Only the pages that it touches cost memory, but a cap such as
+/// `ulimit -v` counts them all.
+const COMPILER_STACK: usize = 128 << 20;
 
 pub(crate) struct Node {
     pub program: PathBuf,
@@ -206,7 +207,7 @@ pub(crate) fn ran_out_of_memory(output: &str) -> bool {
 }
 
 /// The package that a specifier such as `@scope/name/part` starts with.
-fn package_of(specifier: &str) -> Option<&Path> {
+pub(crate) fn package_of(specifier: &str) -> Option<&Path> {
     let slashes = usize::from(specifier.starts_with('@'));
     let end = specifier.match_indices('/').nth(slashes).map_or(specifier.len(), |(slash, _)| slash);
     let package = &specifier[..end];

@@ -1,5 +1,6 @@
 //! Running TypeScript and JavaScript: finds Node, and turns the project's files into code that its runner can load.
 
+mod drafts;
 mod environment;
 mod lower;
 mod marks;
@@ -20,7 +21,8 @@ use anyhow::Context;
 use claimant_workspace::runtime::{Dialect, Environment, ProjectSite, Runtime};
 use claimant_workspace::testing::{Stage, Suite};
 
-pub(crate) use self::environment::{Node, embed, ran_out_of_memory};
+pub(crate) use self::drafts::Compiled;
+pub(crate) use self::environment::{Node, embed, package_of, ran_out_of_memory};
 pub(crate) use self::packages::lend;
 pub(crate) use self::probes::{has_syntax_error, parse, probe};
 

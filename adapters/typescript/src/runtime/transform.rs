@@ -55,12 +55,21 @@ pub(super) fn transform(
     source_type: SourceType,
     config: Option<&CompilerOptions>,
 ) -> Result<(String, SourceMap), Fault> {
+    transform_with(file, source, source_type, &options(config))
+}
+
+pub(super) fn transform_with(
+    file: &Path,
+    source: &str,
+    source_type: SourceType,
+    options: &TransformOptions,
+) -> Result<(String, SourceMap), Fault> {
     let allocator = Allocator::default();
     let mut parsed = Parser::new(&allocator, source, source_type.with_module(true)).parse();
     Fault::check(&parsed.diagnostics, source)?;
     let scoping = SemanticBuilder::new().with_enum_eval(true).build(&parsed.program).semantic.into_scoping();
     let transformed =
-        Transformer::new(&allocator, file, &options(config)).build_with_scoping(scoping, &mut parsed.program);
+        Transformer::new(&allocator, file, options).build_with_scoping(scoping, &mut parsed.program);
     Fault::check(&transformed.diagnostics, source)?;
     let printing = CodegenOptions {
         source_map_path: Some(file.to_owned()),

@@ -28,6 +28,7 @@ const RUNNER: &[(&str, &str)] = embed![
     "tester-jest.cjs",
     "tester-journal.cjs",
     "tester-node.cjs",
+    "tester-packages.cjs",
     "tester-residue.cjs",
     "tester-vitest-server.cjs",
     "tester-vitest-slate.cjs",

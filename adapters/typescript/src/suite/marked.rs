@@ -24,6 +24,7 @@ pub(super) struct Marked {
 struct MarkedFile {
     name: String,
     original: Vec<u8>,
+    source: String,
     text: String,
     /// The mark that says that it was loaded.
     first: usize,
@@ -46,13 +47,24 @@ impl Marked {
             };
             let text = if framework == Framework::Jest { unchecked(probed.text) } else { probed.text };
             marked.marks.extend(probed.marks.into_iter().map(|lines| (marked.files.len(), lines)));
-            marked.files.push(MarkedFile { name: name.clone(), original: fs::read(&path)?, text, first });
+            marked.files.push(MarkedFile {
+                name: name.clone(),
+                original: fs::read(&path)?,
+                source,
+                text,
+                first,
+            });
         }
         Ok(marked)
     }
 
     pub(super) fn count(&self) -> usize {
         self.marks.len()
+    }
+
+    /// A file's text without marks. None if it could not be parsed.
+    pub(super) fn source(&self, name: &str) -> Option<&str> {
+        self.files.iter().find(|file| file.name == name).map(|file| &*file.source)
     }
 
     pub(super) fn put_in(&self, launcher: &mut Launcher) -> Result<(), Lost> {

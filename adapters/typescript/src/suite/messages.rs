@@ -54,6 +54,25 @@ pub(super) struct Manner {
     pub skip: Vec<String>,
     pub survey: bool,
     pub reversed: bool,
+    /// The file whose compiled code should be reported.
+    pub wanted: Option<PathBuf>,
+    pub draft: Option<Draft>,
+}
+
+/// What a pipeline would make of a file as it is now.
+#[derive(Clone, Serialize)]
+pub(super) struct Draft {
+    pub file: PathBuf,
+    pub pipeline: String,
+    /// Where the code is.
+    pub path: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Code {
+    pub text: String,
+    /// Names the project and the environment that it was compiled for.
+    pub pipeline: String,
 }
 
 /// Said once the worker is up, when the tests' time starts.
@@ -74,6 +93,7 @@ pub(super) struct Report {
     /// For how many milliseconds it had work to do, and no processor.
     pub stalled: f64,
     pub hosted: Vec<usize>,
+    pub compiled: Option<Code>,
     pub spent: bool,
     /// The worker has ended, so there is nothing else to report.
     pub ended: bool,

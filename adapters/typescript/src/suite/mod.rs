@@ -1,11 +1,13 @@
 //! Running a TypeScript project's own tests, in vitest, jest or `node:test`.
 
+mod drafter;
 mod framework;
 mod host;
 mod learned;
 mod marked;
 mod messages;
 mod node_files;
+mod package_calls;
 mod places;
 mod script;
 mod survey;

@@ -109,7 +109,7 @@ impl Surveyor<'_> {
     }
 
     fn run(&mut self, unit: &Unit) -> Result<(Report, Duration), Failure> {
-        let manner = Manner { survey: true, reversed: self.order == Order::Reversed, skip: Vec::new() };
+        let manner = Manner { survey: true, reversed: self.order == Order::Reversed, ..Manner::default() };
         self.launcher.run(unit, &manner, Patience { warm: self.patience, cold: self.patience })
     }
 

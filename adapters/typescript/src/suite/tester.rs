@@ -8,11 +8,13 @@ use claimant_workspace::process::Lost;
 use claimant_workspace::testing::{Change, Order, Ran, Survey, Tester};
 use indexmap::IndexMap;
 
+use super::drafter::Drafter;
 use super::framework::Framework;
 use super::host::{Failure, Launcher, Patience};
 use super::learned::{Habits, Learned};
 use super::marked::Marked;
 use super::messages::{Manner, Report, Unit};
+use super::package_calls::PackageCalls;
 use super::survey::{Surveyor, ids};
 use crate::runtime::has_syntax_error;
 
@@ -30,6 +32,9 @@ pub(super) struct NodeTester {
     launcher: Launcher,
     marked: Marked,
     learned: Arc<Mutex<Learned>>,
+    drafter: Drafter,
+    /// By changed file.
+    package_calls: HashMap<String, PackageCalls>,
     has_surveyed: bool,
     /// By changed file, the test file that last noticed a change to it.
     killers: HashMap<String, Unit>,
@@ -81,7 +86,8 @@ impl<'a> Part<'a> {
 
 impl NodeTester {
     pub(super) fn new(launcher: Launcher, marked: Marked, learned: Arc<Mutex<Learned>>) -> Self {
-        Self { launcher, marked, learned, has_surveyed: false, killers: HashMap::new(), last: None }
+        let (drafter, (package_calls, killers)) = (Drafter::new(&launcher.setup), Default::default());
+        Self { launcher, marked, learned, drafter, package_calls, has_surveyed: false, killers, last: None }
     }
 
     fn learned(&self) -> MutexGuard<'_, Learned> {
@@ -115,6 +121,15 @@ impl NodeTester {
         Ok(parts)
     }
 
+    /// Whether the change needs installed packages that nothing has used, and may leave them unfit for the next.
+    fn touches_packages(&mut self, change: &Change<'_>) -> bool {
+        let Some(original) = self.marked.source(change.file) else { return false };
+        let find = || PackageCalls::of(&self.launcher.setup.root.join(change.file), original);
+        self.launcher.framework == Framework::Vitest
+            && change.source != original
+            && self.package_calls.entry(change.file.to_owned()).or_insert_with(find).are_touched_by(change)
+    }
+
     /// Tests have time limits of their own, so a failure is not taken at once from a run that the machine held up.
     fn run_part(&mut self, part: &Part<'_>) -> Result<Report, Failure> {
         let mut retries = STALL_RETRIES;
@@ -133,7 +148,12 @@ impl NodeTester {
         }
     }
 
-    fn run_parts(&mut self, parts: &[Part<'_>], is_hosted: bool) -> Result<Ran, Lost> {
+    fn run_parts(
+        &mut self,
+        parts: &[Part<'_>],
+        change: Option<&Change<'_>>,
+        is_hosted: bool,
+    ) -> Result<Ran, Lost> {
         let mut passed = 0;
         for part in parts {
             let count = |ids: &[String]| ids.iter().filter(|id| !part.unasked.contains(*id)).count();
@@ -142,7 +162,7 @@ impl NodeTester {
                 passed += count(ids);
                 continue;
             }
-            let report = match self.run_part(part) {
+            let mut report = match self.run_part(part) {
                 Ok(report) => report,
                 Err(Failure::Running(Lost::Ended(_))) => return Ok(Ran::Failed(part.asked[0].to_owned())),
                 Err(Failure::Running(lost @ (Lost::Timeout | Lost::Memory))) => {
@@ -151,6 +171,11 @@ impl NodeTester {
                 Err(Failure::Starting(Lost::Ended(_))) if is_hosted => return Ok(Ran::Broken(self.output())),
                 Err(Failure::Starting(lost) | Failure::Running(lost)) => return Err(lost),
             };
+            if let (Some(change), Some(code)) = (change, report.compiled.take())
+                && let Some(original) = self.marked.source(change.file)
+            {
+                self.drafter.learn(change, original, code);
+            }
             let mut ids = ids(&part.unit, &report.tests);
             if let Some(failed) = report.tests.iter().position(|test| test.failure.is_some()) {
                 self.killers.extend(self.last.take().map(|tried| (tried.file, key.0)));
@@ -188,9 +213,16 @@ impl Tester for NodeTester {
             let same = self.last.take().filter(|last| last.file == file && last.source == source);
             same.unwrap_or_else(|| Tried { file: file.into(), source: source.into(), passed: HashMap::new() })
         });
-        let (parts, is_hosted) = (self.plan(tests, patience)?, self.learned().is_hosted);
+        let (mut parts, is_hosted) = (self.plan(tests, patience)?, self.learned().is_hosted);
+        if let Some(change) = change {
+            let (draft, is_fragile) = (self.drafter.draft(change), self.touches_packages(change));
+            for part in &mut parts {
+                (part.manner.wanted, part.manner.draft) = (self.drafter.wanted(change), draft.clone());
+                part.is_fragile |= is_fragile;
+            }
+        }
         self.launcher.invalidate(change.map(|change| change.file));
-        let ran = self.run_parts(&parts, is_hosted);
+        let ran = self.run_parts(&parts, change, is_hosted);
         self.launcher.invalidate(change.map(|change| change.file));
         if is_hosted {
             self.launcher.close();
