@@ -28,3 +28,4 @@ pub mod trial;
 pub mod verdict;
 pub mod verify;
 pub mod watch;
+mod words;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use claimant_contract::DefinitionKind;
+use claimant_languages::Adapter;
 use claimant_syntax::{Located, PropertyTest};
 use claimant_workspace::project::Project;
 use indexmap::IndexMap;
@@ -15,7 +16,7 @@ use crate::catalog::Catalog;
 use crate::declared::file;
 use crate::keys::last_name;
 use crate::record::Fields;
-use claimant_languages::Adapter;
+use crate::words::words;
 
 const ADOPTED_FILE: &str = "claims/adopted.yaml";
 const HEADER: &str =
@@ -142,22 +143,6 @@ fn subject(catalog: &Catalog<'_>, adapter: &Adapter, file: &str, test: &Property
         (it.definition.kind == DefinitionKind::Class, mention(&test.title), mention(&test.name))
     };
     candidates.filter(is_callable).min_by_key(rank).or(own)
-}
-
-/// The words of a name in any case, or of a sentence, in lower case.
-fn words(text: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in text.chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(letter);
-    }
-    spaced
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
 }
 
 fn claim_name(title: &str) -> String {

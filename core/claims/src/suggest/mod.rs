@@ -6,6 +6,7 @@ mod families;
 mod guess;
 mod known;
 mod region;
+mod selection;
 mod siblings;
 mod signature;
 mod survey;
@@ -22,7 +23,8 @@ use rayon::prelude::*;
 
 pub use self::guess::Family;
 use self::known::Known;
-use self::survey::{Module, Selection};
+use self::selection::Selection;
+use self::survey::Module;
 pub use self::write::{SUGGESTED_FILE, Written};
 use crate::catalog::Catalog;
 use crate::check::{Ruling, Workbench};

@@ -37,20 +37,6 @@ const ASKS: [&str; 2] = ["is", "has"];
 /// How many siblings are tried as inverses on the strength of their types alone.
 const MAX_INVERSES_BY_TYPE: usize = 4;
 
-/// The lower-case words of a name in snake case or camel case.
-pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = '_';
-    for letter in name.chars() {
-        if letter.is_uppercase() && (previous.is_lowercase() || previous.is_numeric()) {
-            spaced.push('_');
-        }
-        spaced.push(letter);
-        previous = letter;
-    }
-    spaced.split('_').filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
 /// Whether its name says that it reads what another function wrote, and so that most input is not for it.
 pub fn is_reader(profile: &Profile) -> bool {
     profile
@@ -191,6 +177,7 @@ fn agreement(subject: &Profile, predicate: &Profile) -> Option<(bool, bool)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::words::words;
 
     #[test]
     fn inverses_are_known_by_name_in_either_case_style() {
