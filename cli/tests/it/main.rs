@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, with real interpreters and engines.
 
 mod adopted;
+mod architecture;
 mod bad_input;
 mod check;
 mod ci;
