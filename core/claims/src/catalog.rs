@@ -356,6 +356,10 @@ fn documented(
     index: &Index,
     problems: &mut Problems,
 ) -> Vec<(Located, Vec<Claim>)> {
+    if let Err(error) = index.file(marked.file) {
+        let place = Place::new(path, marked.lines[0]);
+        problems.0.push(place.problem(format!("cannot read the claims of this file: {}", error.reason)));
+    }
     let claimable = marked.definitions.iter().filter(|it| it.definition.kind != DefinitionKind::Type);
     let claimable: Vec<_> = claimable
         .map(|it| {

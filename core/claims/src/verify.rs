@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use claimant_syntax::Reach;
 use claimant_workspace::config::Config;
 use claimant_workspace::files::lock_folder;
-use claimant_workspace::problem::Problems;
+use claimant_workspace::problem::{Place, Problems};
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
 use claimant_workspace::shard::Shard;
@@ -287,7 +287,11 @@ fn notices(catalog: &Catalog<'_>) -> Vec<Notice> {
             ),
         )
     });
-    moves.chain(retired).collect()
+    let unread = catalog.index.unreadable().map(|error| {
+        let place = Place::new(&catalog.project.path_of(&error.file), 1);
+        note(Some(place), format!("any claims in this file are not checked: {}", error.reason))
+    });
+    moves.chain(retired).chain(unread).collect()
 }
 
 fn out_of_date(catalog: &Catalog<'_>, records: &Records) -> impl Iterator<Item = Notice> {

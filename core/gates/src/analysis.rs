@@ -157,7 +157,9 @@ impl Analyses {
 
 fn analyse(source: &Source<'_>, file: &str, text: &str) -> Analysis {
     let language = source.language;
-    let (facts, waivers, error) = match language.parse(file, text) {
+    let tree = language.parse(file, text);
+    let is_too_deep = tree.as_ref().is_some_and(|tree| tree.too_deep().is_some());
+    let (facts, waivers, error) = match tree {
         Some(tree) => {
             source.onlooker.inspect(|onlooker| onlooker(&source.file.path, &tree));
             (Some(examine(language, file, &tree)), waivers(&tree), language.syntax_error(file, &tree))
@@ -172,7 +174,10 @@ fn analyse(source: &Source<'_>, file: &str, text: &str) -> Analysis {
         message: found.message,
         help: None,
     });
-    let message = || format!("this file does not parse as {}, so no gate can judge it", language.name());
+    let message = || match is_too_deep {
+        true => format!("no gate can judge this file: {}", claimant_syntax::TOO_DEEP),
+        false => format!("this file does not parse as {}, so no gate can judge it", language.name()),
+    };
     let error = error.map(|line| unparsed(source, line, code_at(text, line), message()));
     Analysis { left_out: None, facts, alarms: reported.chain(error).collect(), waivers }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use claimant_workspace::files::{read_text, write_atomically};
+use claimant_workspace::files::{read_text, write_own};
 use claimant_workspace::problem::{Place, Problem};
 use claimant_workspace::project::Workspace;
 use serde::{Deserialize, Serialize};
@@ -78,7 +78,7 @@ impl Baseline {
         for entry in &self.0 {
             text += &(serde_json::to_string(entry)? + "\n");
         }
-        write_atomically(&home.join(FILE), text.as_bytes())
+        write_own(home, FILE, text.as_bytes())
     }
 
     /// The entries below the folder `lead`, named from there, and the others as they are.

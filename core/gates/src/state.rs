@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use claimant_syntax::{Layout, decode};
+use claimant_syntax::{Layout, MAX_SOURCE, TOO_LARGE, decode};
 use claimant_workspace::authorship::Authorship;
 use claimant_workspace::config::Config;
 use claimant_workspace::problem::Problem;
@@ -17,8 +17,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::stored::Stored;
-
-const MAX_SOURCE: u64 = 16 * 1024 * 1024;
 
 pub(crate) struct State<'a> {
     /// Each with its path from the workspace's root and a slash, or nothing for the root.
@@ -134,7 +132,7 @@ fn read_at_most(path: &Path) -> io::Result<Vec<u8>> {
 fn text(bytes: Vec<u8>) -> Text {
     let nulls = memchr::memchr_iter(0, &bytes).count();
     if bytes.len() as u64 > MAX_SOURCE {
-        Err("it is larger than 16 MB".into())
+        Err(TOO_LARGE.into())
     } else if nulls > 8 && nulls * 500 > bytes.len() {
         Err("it is not UTF-8 text".into())
     } else {

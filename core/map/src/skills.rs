@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 
 use anyhow::Context;
 use claimant_gates::setup::{Outcome, SetUp};
-use claimant_workspace::files::write_atomically;
+use claimant_workspace::files::{path_within, write_atomically};
 use claimant_workspace::project::Workspace;
 
 const GUIDE: &str = "AGENTS.md";
@@ -30,15 +30,15 @@ pub fn install(workspace: &Workspace) -> anyhow::Result<Vec<SetUp>> {
         if path.symlink_metadata().is_ok() {
             return Ok(SetUp { file, outcome: Outcome::AlreadyThere });
         }
-        write_atomically(&path, text.as_bytes()).map(|()| SetUp { file, outcome: Outcome::Written })
+        write_atomically(&path_within(workspace.repository(), &path)?, text.as_bytes())?;
+        Ok(SetUp { file, outcome: Outcome::Written })
     };
     SKILLS.iter().map(install).chain(std::iter::once_with(|| point(workspace))).collect()
 }
 
 fn point(workspace: &Workspace) -> anyhow::Result<SetUp> {
     // It is often a link to another agent's guide, and must stay one.
-    let path = workspace.root.join(GUIDE);
-    let path = path.canonicalize().unwrap_or(path);
+    let path = path_within(workspace.repository(), &workspace.root.join(GUIDE))?;
     let written = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read.with_context(|| format!("cannot read {GUIDE}"))?,

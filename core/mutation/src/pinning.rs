@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use claimant_workspace::files::write_atomically;
+use claimant_workspace::files::{path_within, write_atomically};
 use claimant_workspace::project::Workspace;
+use claimant_workspace::redaction::redact;
 
 use crate::batch::{Batch, Run};
 use crate::by_tests::{self, Host};
@@ -52,11 +53,12 @@ fn refusal(
     path: &Path,
 ) -> Option<String> {
     let Some(host) = host else { return Some("its project has no tests to run it with".into()) };
+    // The copy has the same links, so this comes before anything is written there.
+    if path.is_symlink() || path_within(&batch.project.repository, path).is_err() {
+        return Some("it is a link, or lies behind one that leads out of the repository".into());
+    }
     let checked = by_tests::check_new_file(run, host, batch.project, &draft.file, &draft.text);
-    checked
-        .err()
-        .map(|error| format!("{error:#}"))
-        .or_else(|| path.is_symlink().then(|| "it is a link".into()))
+    checked.err().map(|error| redact(&format!("{error:#}")))
 }
 
 fn grade_again(run: &Run<'_>, pinning: &Pinning) -> anyhow::Result<Graded> {

@@ -8,6 +8,7 @@ use anyhow::Context;
 use claimant_claims::declared::file::is_claims_file;
 use claimant_languages::Adapters;
 use claimant_syntax::read_source;
+use claimant_workspace::files::path_within;
 use claimant_workspace::problem::Problem;
 use claimant_workspace::project::Workspace;
 use ignore::WalkBuilder;
@@ -34,6 +35,7 @@ pub struct Folders {
 pub(crate) struct Layout {
     /// Every path is from here: the configuration's folder if that governs the specs, else the working directory.
     pub root: PathBuf,
+    repository: PathBuf,
     pub specs: Vec<PathBuf>,
     tests: Vec<PathBuf>,
     /// No folder of tests was named, so they are looked for everywhere.
@@ -58,6 +60,7 @@ impl Layout {
         };
         Ok(Self {
             root: root.to_owned(),
+            repository: workspace.repository().to_owned(),
             specs: choose(&named.specs, &configured.specs, SPECS),
             tests: choose(&named.tests, &configured.tests, TESTS),
             is_open: named.tests.is_empty() && configured.tests.is_empty(),
@@ -67,6 +70,14 @@ impl Layout {
     pub fn widen(&self, workspace: &Workspace, adapters: &Adapters) -> Result<Option<Workspace>, Problem> {
         let is_narrow = !self.root.starts_with(&workspace.root);
         is_narrow.then(|| Workspace::open(&self.root, &adapters.conventions())).transpose()
+    }
+
+    /// Where writing to the path would land. One outside the repository can be named, but no link may lead there.
+    pub fn writable(&self, path: &Path) -> Result<PathBuf, Problem> {
+        match path.starts_with(&self.repository) {
+            true => path_within(&self.repository, path),
+            false => Ok(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
+        }
     }
 
     pub fn name_of(&self, path: &Path) -> Name {

@@ -41,7 +41,11 @@ fn of_tests(language: &dyn Language, file: &Name, source: &str) -> Option<Scan> 
     let mut scan = Scan::of(file.clone(), &comments, candidates);
     if let Some(line) = language.syntax_error(file, &tree) {
         scan.findings.clear();
-        scan.refuse(Reason::SyntaxError, line, "this file has a syntax error, so its tests cannot be read");
+        let why = match tree.too_deep() {
+            Some(_) => &format!("the tests of this file cannot be read: {}", claimant_syntax::TOO_DEEP),
+            None => "this file has a syntax error, so its tests cannot be read",
+        };
+        scan.refuse(Reason::SyntaxError, line, why);
     }
     Some(scan)
 }

@@ -11,6 +11,7 @@ use claimant_workspace::problem::Problem;
 use crate::Spec;
 use crate::document::Document;
 use crate::finding::Finding;
+use crate::layout::absolute;
 use crate::name::Name;
 
 /// The files that changed.
@@ -30,7 +31,7 @@ pub fn write(spec: &Spec) -> anyhow::Result<Vec<String>> {
             entries.collect()
         });
         if text != capability.text {
-            replace(&spec.root().join(&**file), &capability.text, &text)
+            replace(&spec.layout.writable(&absolute(spec.root(), file))?, &capability.text, &text)
                 .with_context(|| format!("cannot write {file}"))?;
             changed.push(file.to_string());
         }
@@ -57,12 +58,11 @@ fn mislaid(spec: &Spec) -> HashSet<(&Name, &Name)> {
 
 /// The file keeps its byte order mark, its permissions and any link to it.
 fn replace(path: &Path, old: &str, new: &str) -> anyhow::Result<()> {
-    let path = path.canonicalize()?;
-    let (bytes, permissions) = (fs::read(&path)?, fs::metadata(&path)?.permissions());
+    let (bytes, permissions) = (fs::read(path)?, fs::metadata(path)?.permissions());
     let mark =
         bytes.strip_suffix(old.as_bytes()).filter(|mark| mark.is_empty() || *mark == "\u{feff}".as_bytes());
     let mark =
         mark.ok_or_else(|| Problem::new(format!("{} is not UTF-8, or has just changed", path.display())))?;
-    write_atomically(&path, &[mark, new.as_bytes()].concat())?;
-    Ok(fs::set_permissions(&path, permissions)?)
+    write_atomically(path, &[mark, new.as_bytes()].concat())?;
+    Ok(fs::set_permissions(path, permissions)?)
 }

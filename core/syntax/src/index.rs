@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::form::MAX_CONSTANTS;
 use crate::reach::Edge;
-use crate::{Language, Layout, Modules, read_source};
+use crate::{Language, Layout, Modules, TOO_DEEP, read_source};
 
 pub struct Index {
     layout: Arc<Layout>,
@@ -179,6 +179,12 @@ impl Index {
         files.filter_map(|file| Some((self.layout.files[file].as_str(), self.source(file).ok()?)))
     }
 
+    /// Why the text of some sources is not known. It reads them all.
+    pub fn unreadable(&self) -> impl Iterator<Item = ReadError> {
+        let sources = (0..self.slots.len()).filter(|&file| self.owner(file).is_some());
+        sources.filter_map(|file| self.source(file).err())
+    }
+
     pub fn describe(&self, language: &str, symbol: &Symbol) -> Option<Description> {
         self.language_where(|known| known.name() == language)?.1.describe(symbol)
     }
@@ -277,7 +283,13 @@ impl Index {
         let parse = || {
             let (language, modules) =
                 self.owner(file).ok_or_else(|| ReadError::new(path, "no adapter reads it"))?;
-            let index = language.index(path, self.source(file)?);
+            let source = self.source(file)?;
+            let index = language.index(path, source);
+            let is_blank = index.definitions.iter().all(|it| it.kind == DefinitionKind::Statements);
+            let suspect = index.syntax_error.filter(|_| is_blank);
+            if let Some(line) = suspect.and_then(|_| language.parse(path, source)?.too_deep()) {
+                return Err(ReadError::new(path, format_args!("at line {line}, {TOO_DEEP}")));
+            }
             Ok(Box::new(Parsed::new(index, language.name(), modules.name_of(path))))
         };
         self.slots[file].parsed.get_or_init(parse).as_deref().map_err(Clone::clone)

@@ -8,6 +8,10 @@ use claimant_contract::Span;
 use crate::remarks::Comment;
 
 const MAX_RECURSION: u32 = 600;
+/// Depth is counted in tenths of a level, which is what a link of a chain such as `a + b + c` adds.
+const LEVEL: u16 = 10;
+const MAX_DEPTH: u16 = 2000 * LEVEL;
+pub const TOO_DEEP: &str = "it nests more than 2,000 levels deep";
 
 /// A tree-sitter grammar with its names at hand.
 pub struct Grammar {
@@ -25,11 +29,13 @@ impl Grammar {
         Self { kinds: kinds.map(owned).collect(), fields: fields.map(owned).collect(), language }
     }
 
+    /// Of a source that nests too deeply, the tree holds nothing but an error.
     pub fn parse<'a>(&'a self, source: &'a str) -> Tree<'a> {
         let mut parser = tree_sitter::Parser::new();
         parser.set_language(&self.language).expect("the grammar is linked with a matching tree-sitter");
         let parsed = parser.parse(source, None).expect("nothing cancels the parser");
-        let mut tree = Tree { source, nodes: Vec::new(), comments: Vec::new(), errors: Vec::new() };
+        let mut tree =
+            Tree { source, nodes: Vec::new(), comments: Vec::new(), errors: Vec::new(), too_deep: None };
         let mut cursor = parsed.walk();
         let (mut parent, mut previous) = (None, None);
         loop {
@@ -42,8 +48,17 @@ impl Grammar {
                 if node.is_error() || node.is_missing() {
                     tree.errors.push(id as usize);
                 }
+                let kind = self.kinds.get(usize::from(node.kind_id())).map_or("ERROR", String::as_str);
+                let depth = parent.map_or(0, |parent: u32| {
+                    let parent = &tree.nodes[parent as usize];
+                    parent.depth + if previous.is_none() && parent.kind == kind { 1 } else { LEVEL }
+                });
+                if depth > MAX_DEPTH {
+                    return tree.abandoned_at(line);
+                }
                 tree.nodes.push(Entry {
-                    kind: self.kinds.get(usize::from(node.kind_id())).map_or("ERROR", String::as_str),
+                    kind,
+                    depth,
                     field: &self.fields[cursor.field_id().map_or(0, |field| usize::from(field.get()))],
                     named: node.is_named(),
                     bytes: node.start_byte() as u32..node.end_byte() as u32,
@@ -75,12 +90,14 @@ pub struct Tree<'a> {
     /// Each with its first line, and the node that holds it.
     comments: Vec<(Range<usize>, u32, u32)>,
     errors: Vec<usize>,
+    too_deep: Option<u32>,
 }
 
 struct Entry<'a> {
     kind: &'a str,
     field: &'a str,
     named: bool,
+    depth: u16,
     bytes: Range<u32>,
     span: Span,
     parent: Option<u32>,
@@ -90,6 +107,21 @@ struct Entry<'a> {
 }
 
 impl Tree<'_> {
+    /// Leaves the root, with one error in it for all its text.
+    fn abandoned_at(mut self, line: u32) -> Self {
+        self.nodes.truncate(1);
+        self.nodes[0].end = 2;
+        let root = &self.nodes[0];
+        let (bytes, span) = (root.bytes.clone(), Span { line, ..root.span });
+        self.nodes.push(Entry { kind: "ERROR", bytes, span, parent: Some(0), ..*root });
+        Self { comments: Vec::new(), errors: vec![1], too_deep: Some(line), ..self }
+    }
+
+    /// The line at which it passes the limit on nesting.
+    pub fn too_deep(&self) -> Option<u32> {
+        self.too_deep
+    }
+
     pub fn root(&self) -> Node<'_> {
         Node { tree: self, id: 0 }
     }
@@ -123,13 +155,14 @@ impl Tree<'_> {
     /// meant to nest in the last.
     pub fn is_shallow(&self) -> bool {
         let mut depths: Vec<u32> = Vec::with_capacity(self.nodes.len());
-        self.nodes.iter().all(|node| {
-            let is_loose = node.parent.is_some_and(|parent| self.nodes[parent as usize].kind == "ERROR");
-            let above = node.previous.filter(|_| is_loose).or(node.parent);
-            let depth = above.map_or(0, |above| depths[above as usize] + 1);
-            depths.push(depth);
-            depth < MAX_RECURSION
-        })
+        self.too_deep.is_none()
+            && self.nodes.iter().all(|node| {
+                let is_loose = node.parent.is_some_and(|parent| self.nodes[parent as usize].kind == "ERROR");
+                let above = node.previous.filter(|_| is_loose).or(node.parent);
+                let depth = above.map_or(0, |above| depths[above as usize] + 1);
+                depths.push(depth);
+                depth < MAX_RECURSION
+            })
     }
 
     pub fn first_error(&self) -> Option<Span> {

@@ -5,21 +5,27 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files::write_atomically;
+use crate::files::{own_path, read_regular, write_own};
 use crate::project::OWN_FOLDER;
 
+/// Nothing that claimant writes comes near it.
+const MAX_ENTRY: u64 = 1 << 30;
+const IGNORE_ALL: &[u8] = b"*\n";
+
 pub struct Cache {
-    folder: PathBuf,
+    root: PathBuf,
+    /// From the root. A cache that a link leads elsewhere is neither read nor written.
+    folder: String,
 }
 
 impl Cache {
     pub fn of(project_root: &Path) -> Self {
-        Self { folder: project_root.join(OWN_FOLDER).join("cache") }
+        Self { root: project_root.to_owned(), folder: format!("{OWN_FOLDER}/cache") }
     }
 
     /// A folder in the user's own cache, for what no project may be trusted to hold.
     pub fn of_user(name: &str) -> std::io::Result<Self> {
-        Ok(Self { folder: user_folder()?.join(name) })
+        Ok(Self { root: user_folder()?, folder: name.to_owned() })
     }
 
     /// The entry, if it is there and whole.
@@ -44,20 +50,22 @@ impl Cache {
     }
 
     fn read<T>(&self, name: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-        let bytes = std::fs::read(self.folder.join(name)).ok()?;
+        let bytes = read_regular(&own_path(&self.root, &self.file(name)).ok()?, MAX_ENTRY).ok()?;
         let (checksum, content) = bytes.split_first_chunk()?;
         (blake3::hash(content).as_bytes() == checksum).then(|| parse(content))?
     }
 
     fn write(&self, name: &str, content: &[u8]) -> anyhow::Result<()> {
-        let ignore_file = self.folder.join(".gitignore");
-        if !ignore_file.exists() {
-            write_atomically(&ignore_file, b"*\n")?;
+        let ignore_file = self.file(".gitignore");
+        if read_regular(&self.root.join(&ignore_file), 2).ok().as_deref() != Some(IGNORE_ALL) {
+            write_own(&self.root, &ignore_file, IGNORE_ALL)?;
         }
-        write_atomically(
-            &self.folder.join(name),
-            &[blake3::hash(content).as_bytes().as_slice(), content].concat(),
-        )
+        let checksum = blake3::hash(content);
+        write_own(&self.root, &self.file(name), &[checksum.as_bytes().as_slice(), content].concat())
+    }
+
+    fn file(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder)
     }
 }
 

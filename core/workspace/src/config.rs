@@ -106,8 +106,13 @@ impl Config {
     pub fn parse(folder: &Path, text: &str) -> Result<Self, Problem> {
         let mut config = Self { folder: Some(folder.to_owned()), ..Self::default() };
         let known = [FIELDS.as_slice(), &SECTIONS].concat();
-        for document in yaml::parse(CONFIG_FILE, text, 1)? {
+        let (documents, mut seen) = (yaml::parse(CONFIG_FILE, text, 1)?, BTreeSet::new());
+        for document in &documents {
             for (field, value) in document.fields("the configuration", &known)? {
+                if !seen.insert(field) {
+                    let twice = value.problem(format!("`{field}` is also set in an earlier document"));
+                    return Err(twice.help("merge the two into one"));
+                }
                 match field {
                     "engine" => {
                         (config.engines, config.engines_place) = (value.texts("`engine`")?, value.place())

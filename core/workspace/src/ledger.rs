@@ -8,8 +8,10 @@ use anyhow::Context;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::files::write_atomically;
+use crate::files::{own_path, read_regular, write_atomically};
 use crate::problem::{Place, Problem};
+
+const MAX_LEDGER: u64 = 1 << 30;
 
 pub struct Ledger<'a> {
     root: &'a Path,
@@ -36,8 +38,10 @@ impl<'a> Ledger<'a> {
 
     /// The same for a line that depends on those before it: no other writer comes between `make` and the write.
     pub fn append_with<T: Serialize>(&self, make: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
-        let path = self.root.join(self.file);
-        let (folder, name) = path.parent().zip(path.file_name()).context("a ledger needs a file name")?;
+        let (folder, name) = self.file.rsplit_once('/').context("a ledger needs a folder")?;
+        let path = own_path(self.root, self.file)?;
+        let attributes = own_path(self.root, &format!("{folder}/.gitattributes"))?;
+        let folder = &self.root.join(folder);
         let turn = fs::create_dir_all(folder).and_then(|()| File::open(folder));
         let _turn = turn
             .and_then(|turn| turn.lock().map(|()| turn))
@@ -45,7 +49,7 @@ impl<'a> Ledger<'a> {
         let entry = make()?;
 
         // It has git keep the lines of both branches in a merge.
-        let (attributes, rule) = (folder.join(".gitattributes"), format!("{} merge=union", name.display()));
+        let rule = format!("{name} merge=union");
         if !String::from_utf8_lossy(&contents(&attributes)?).lines().any(|line| line.trim() == rule) {
             add_line(&attributes, &rule)?;
         }
@@ -67,7 +71,7 @@ pub fn parse_lines<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<Vec<
 }
 
 fn contents(path: &Path) -> io::Result<Vec<u8>> {
-    match fs::read(path) {
+    match read_regular(path, MAX_LEDGER) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
         read => read,
     }

@@ -10,6 +10,7 @@ use ignore::{WalkBuilder, WalkState};
 
 use crate::config::{CONFIG_FILE, Config};
 use crate::problem::Problem;
+use crate::redaction;
 use crate::runtime::{Environment, ProjectSite, Runtime};
 use crate::testing::Suite;
 
@@ -104,6 +105,9 @@ impl Workspace {
         config.check_engines(&conventions.engines)?;
         let configured = configured.unwrap_or(root);
         let repository = above.last().filter(|top| top.join(".git").exists()).map_or(configured, |top| top);
+        let up = root.strip_prefix(repository).into_iter().flatten().map(|_| "..");
+        redaction::rename_folder(root, ".");
+        redaction::rename_folder(repository, &Vec::from_iter(up).join("/"));
 
         let (files, folders) = walk(root, configured, &config, conventions)?;
         let records_folders =

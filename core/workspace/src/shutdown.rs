@@ -1,15 +1,22 @@
 //! Ending cleanly: no child outlives claimant, and an interrupt never cuts a write short.
 
 use std::collections::BTreeSet;
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+
+use crate::redaction;
 
 const INTERRUPTED: i32 = 130;
+const FOLDER_PREFIX: &str = "claimant-";
+const FOLDER_SUFFIX: &str = ".run";
+const FOLDER_LETTERS: usize = 8;
 
 /// Nothing of ours runs after SIGKILL, so a shell waits for our end of its input to close and then cleans up.
 const REAPER: &str = r#"
@@ -41,7 +48,10 @@ pub fn uninterrupted() -> RwLockReadGuard<'static, ()> {
 pub fn handle_interrupts() -> anyhow::Result<()> {
     Ok(ctrlc::set_handler(|| {
         let _forever = ALIVE.write();
+        let folder = lock().as_ref().map(|leftovers| leftovers.folder.clone());
         clean_up();
+        // Other threads go on working in the folder until the exit, which this one waits for.
+        let _last = folder.map(|folder| reaper(&folder, Stdio::null()).stdin(Stdio::piped()).spawn());
         std::process::exit(INTERRUPTED);
     })?)
 }
@@ -122,14 +132,11 @@ fn with_leftovers<T>(act: impl FnOnce(&mut Leftovers) -> io::Result<T>) -> io::R
 
 impl Leftovers {
     fn start() -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("claimant-").tempdir()?.keep().canonicalize()?;
-        let reaper = Command::new("/bin/sh")
-            .args([Path::new("-c"), Path::new(REAPER), Path::new("claimant-reaper"), &folder])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
+        // What cannot be removed now is no reason not to run.
+        let _ = remove_abandoned();
+        let (folder, lock) = locked_folder()?;
+        let reaper = reaper(&folder, lock.into()).stdin(Stdio::piped()).spawn()?;
+        redaction::rename_folder(&folder, "$TMPDIR");
         Ok(Self { groups: BTreeSet::new(), folder, reaper })
     }
 
@@ -137,4 +144,44 @@ impl Leftovers {
         let line = self.groups.iter().map(|group| format!("{group} ")).collect::<String>() + "\n";
         self.reaper.stdin.as_mut().map_or(Ok(()), |input| input.write_all(line.as_bytes()))
     }
+}
+
+/// It holds the folder's lock, in place of an output, until it has done.
+fn reaper(folder: &Path, lock: Stdio) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args([Path::new("-c"), Path::new(REAPER), Path::new("claimant-reaper"), folder]);
+    command.stdin(Stdio::null()).stdout(lock).stderr(Stdio::null()).process_group(0);
+    command
+}
+
+fn locked_folder() -> io::Result<(PathBuf, File)> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(FOLDER_PREFIX).rand_bytes(FOLDER_LETTERS).suffix(FOLDER_SUFFIX);
+    builder.permissions(Permissions::from_mode(0o700));
+    loop {
+        let folder = builder.tempdir()?.keep();
+        let lock = File::open(&folder).and_then(|lock| lock.lock().map(|()| lock));
+        match lock.and_then(|lock| Ok((folder.canonicalize()?, lock))) {
+            // Another run took it for abandoned before it was locked.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            locked => return locked,
+        }
+    }
+}
+
+/// Removes the temporary folders that no reaper holds: it was killed too, or a dying child wrote there after it.
+fn remove_abandoned() -> io::Result<()> {
+    let is_ours = |entry: &fs::DirEntry| {
+        let name = entry.file_name();
+        let letters =
+            name.to_str().and_then(|it| it.strip_prefix(FOLDER_PREFIX)?.strip_suffix(FOLDER_SUFFIX));
+        letters.is_some_and(|letters| letters.len() == FOLDER_LETTERS)
+            && entry.metadata().is_ok_and(|it| it.is_dir() && it.uid() == geteuid().as_raw())
+    };
+    for folder in fs::read_dir(std::env::temp_dir())?.flatten().filter(is_ours).map(|entry| entry.path()) {
+        if let Some(lock) = File::open(&folder).ok().filter(|lock| lock.try_lock().is_ok()) {
+            reaper(&folder, lock.into()).status()?;
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,7 @@
 //! YAML that people write, read with the line of everything in it. Scalars stay text until their use is known.
 
+mod bulk;
+
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
@@ -9,11 +11,11 @@ use std::time::Duration;
 use claimant_contract::{BigInt, Value};
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
+use self::bulk::Bulk;
+pub use self::bulk::refuse_excess;
 use crate::problem::{Place, Problem, did_you_mean};
 
 const MAX_DEPTH: usize = 40;
-/// Counted with every alias expanded.
-const MAX_WEIGHT: usize = 4_000_000;
 const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
 
 #[derive(Clone, Debug)]
@@ -23,7 +25,6 @@ pub struct Node {
     /// In full: `!own`, or `tag:yaml.org,2002:set` for `!!set`.
     pub tag: Option<Arc<str>>,
     file: Arc<str>,
-    weight: usize,
     depth: usize,
 }
 
@@ -46,7 +47,7 @@ pub fn parse(file: &str, text: &str, first_line: u32) -> Result<Vec<Node>, Probl
     let spell = |tag: Option<Cow<'_, Tag>>| tag.map(|tag| format!("{}{}", tag.handle, tag.suffix).into());
     let mut anchors: HashMap<usize, Node> = HashMap::new();
     let mut open: Vec<(usize, u32, _, Vec<Node>)> = Vec::new();
-    let mut documents = Vec::new();
+    let (mut documents, mut bulk) = (Vec::new(), Bulk::default());
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             Place::new(&file, line_of(error.marker().line()))
@@ -55,11 +56,12 @@ pub fn parse(file: &str, text: &str, first_line: u32) -> Result<Vec<Node>, Probl
         })?;
         let line = line_of(span.start.line());
         let here = |message: &str| Place::new(&file, line).problem(message);
+        bulk.add(&event).map_err(here)?;
         let (anchor, node) = match event {
             Event::Scalar(text, style, anchor, tag) => {
                 let plain = style == ScalarStyle::Plain && tag.is_none();
-                let (weight, content) = (1 + text.len() / 16, Content::Scalar { text: text.into(), plain });
-                (anchor, Node { content, line, tag: spell(tag), file: file.clone(), weight, depth: 0 })
+                let content = Content::Scalar { text: text.into(), plain };
+                (anchor, Node { content, line, tag: spell(tag), file: file.clone(), depth: 0 })
             }
             Event::Alias(anchor) => {
                 (0, anchors.get(&anchor).ok_or_else(|| here("this alias refers to itself"))?.clone())
@@ -75,17 +77,16 @@ pub fn parse(file: &str, text: &str, first_line: u32) -> Result<Vec<Node>, Probl
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some((anchor, line, tag, items)) = open.pop() else { continue };
-                let weight = 1 + items.iter().map(|item| item.weight).sum::<usize>();
                 let depth = 1 + items.iter().map(|item| item.depth).max().unwrap_or(0);
-                if weight > MAX_WEIGHT || depth > MAX_DEPTH {
-                    return Err(here("with its aliases expanded, this is too large or too deep"));
+                if depth > MAX_DEPTH {
+                    return Err(here("with its aliases expanded, this nests more than 40 levels deep"));
                 }
                 let content = if event == Event::MappingEnd {
                     mapping(items)?
                 } else {
                     Content::Sequence(items.into())
                 };
-                (anchor, Node { content, line, tag, file: file.clone(), weight, depth })
+                (anchor, Node { content, line, tag, file: file.clone(), depth })
             }
             _ => continue,
         };

@@ -2,7 +2,7 @@
 
 use claimant_inputs::Stated;
 use claimant_workspace::config::MAX_TRIALS;
-use claimant_workspace::files::{read_text, write_atomically};
+use claimant_workspace::files::{path_within, read_text, write_atomically};
 use claimant_workspace::problem::{Problem, Problems};
 use claimant_workspace::project::Project;
 use claimant_workspace::yaml::{self, Content, Node};
@@ -95,7 +95,7 @@ pub(crate) fn parse(
 /// Adds a YAML document to one of the project's files, so that whatever is there keeps its text and may have the same
 /// keys. A new file starts with `header`.
 pub(crate) fn append(project: &Project, file: &str, header: &str, entries: &Mapping) -> anyhow::Result<()> {
-    let path = project.root.join(file);
+    let path = path_within(&project.repository, &project.root.join(file))?;
     let mut text = if path.exists() { read_text(&project.root, file)? } else { String::new() };
     let opening = match text.chars().last() {
         None => header,
@@ -104,7 +104,7 @@ pub(crate) fn append(project: &Project, file: &str, header: &str, entries: &Mapp
     };
     let addition = format!("{opening}{}", emit::yaml(entries.clone().into())?);
     text += &if text.contains("\r\n") { addition.replace('\n', "\r\n") } else { addition };
-    write_atomically(&path.canonicalize().unwrap_or(path), text.as_bytes())
+    write_atomically(&path, text.as_bytes())
 }
 
 fn read_entry(

@@ -7,6 +7,7 @@ pub mod file;
 
 use claimant_inputs::Stated;
 use claimant_workspace::problem::{Place, Problem};
+use claimant_workspace::yaml::refuse_excess;
 use serde_yaml::{Mapping, Value as Yaml};
 
 use crate::claim::Claim;
@@ -31,9 +32,10 @@ pub fn inline_domain(text: &str) -> Result<(String, Yaml), Problem> {
         .ok_or_else(|| Problem::new(format!("write the domain `{text}` as NAME=DOMAIN")))?;
     let (name, domain) = (name.trim(), domain.trim());
     let is_structured = domain.starts_with('[') || (domain.starts_with('{') && domain.contains(": "));
+    let refused = |why| Problem::new(format!("the domain of `{name}`: {why}"));
+    refuse_excess("", domain).map_err(|problem| refused(problem.message))?;
     let written =
         is_structured.then(|| serde_yaml::from_str(domain).ok()).flatten().unwrap_or_else(|| domain.into());
-    Stated::parse(&from_yaml(&written))
-        .map_err(|why| Problem::new(format!("the domain of `{name}`: {why}")))?;
+    Stated::parse(&from_yaml(&written)).map_err(|why| refused(why.to_string()))?;
     Ok((name.to_owned(), written))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use claimant_workspace::files::{read_text, write_atomically};
+use claimant_workspace::files::{read_text, write_own};
 use claimant_workspace::problem::Problem;
 use claimant_workspace::project::{Project, Workspace};
 use claimant_workspace::yaml;
@@ -43,7 +43,7 @@ impl Ledger {
 
     pub fn save(&self, project: &Project) -> anyhow::Result<()> {
         let text = format!("{HEADER}{}", crate::emit::yaml(serde_yaml::to_value(self)?)?);
-        write_atomically(&project.root.join(LEDGER_FILE), text.as_bytes())
+        write_own(&project.root, LEDGER_FILE, text.as_bytes())
     }
 
     /// Whether the claims in the file are mathema's, whatever they look like.

@@ -6,11 +6,11 @@ use std::io::ErrorKind;
 
 use anyhow::Context;
 use claimant_workspace::cache::digest;
-use claimant_workspace::files::{read_text, write_atomically};
+use claimant_workspace::files::{own_path, read_text, write_own};
 use claimant_workspace::git::Git;
 use claimant_workspace::problem::{Place, Problem, Problems};
 use claimant_workspace::project::{Project, Workspace};
-use claimant_workspace::yaml::{self, refuse_conflict_markers};
+use claimant_workspace::yaml::{self, refuse_conflict_markers, refuse_excess};
 use rayon::prelude::*;
 use serde_yaml::{Mapping, Value as Yaml};
 
@@ -125,10 +125,10 @@ impl Records {
         let (emptied, written): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(_, entries)| entries.is_empty());
         written.par_iter().try_for_each(|(file, entries)| {
-            write_atomically(&project.root.join(file), emit::yaml(entries.clone().into())?.as_bytes())
+            write_own(&project.root, file, emit::yaml(entries.clone().into())?.as_bytes())
         })?;
         emptied.iter().try_for_each(|(file, _)| {
-            fs::remove_file(project.root.join(file))
+            fs::remove_file(own_path(&project.root, file)?)
                 .with_context(|| format!("cannot remove {}", project.path_of(file)))
         })
     }
@@ -148,6 +148,7 @@ fn file_name(key: &str, distinguish: bool) -> String {
 /// The records in one file's text.
 pub fn parse_file(path: &str, text: &str) -> Result<Vec<(String, Record)>, Problem> {
     refuse_conflict_markers(path, text)?;
+    refuse_excess(path, text)?;
     let damaged = |line: usize, why: String| {
         let problem = Place::new(path, line as u32).problem(format!("this record is damaged: {why}"));
         problem.help("restore it from git; it holds evidence that cannot be made again")

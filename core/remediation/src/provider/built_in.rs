@@ -9,7 +9,7 @@ use claimant_mutation::graded::{Graded, Tried};
 use claimant_mutation::lessons::{Effort, Lesson, learn};
 use claimant_mutation::{list_mutants, pin};
 use claimant_spec::{Folders, Spec};
-use claimant_workspace::files::write_atomically;
+use claimant_workspace::files::{path_within, write_atomically};
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Project;
 
@@ -67,7 +67,7 @@ pub fn fix(
             });
             for draft in pin::draft(&catalog, &Vec::from_iter(differences), framework)? {
                 let path = worktree.root().join(catalog.project.path_of(&draft.file));
-                write_atomically(&path, draft.text.as_bytes())?;
+                write_atomically(&path_within(&worktree.top, &path)?, draft.text.as_bytes())?;
             }
         }
     }

@@ -23,7 +23,7 @@ const WHOLE: &str = "spec";
 /// Writes the pages into `out`, which is relative to `start`, and lists them.
 pub fn render(spec: &Spec, start: &Path, out: &str) -> anyhow::Result<Vec<String>> {
     spec.require_readable("render")?;
-    let folder = absolute(start, out);
+    let folder = spec.layout.writable(&absolute(start, out))?;
     let folder = fs::create_dir_all(&folder)
         .and_then(|()| folder.canonicalize())
         .with_context(|| format!("cannot make the folder {out}"))?;
