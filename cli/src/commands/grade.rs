@@ -119,7 +119,7 @@ impl Args {
         };
         let graded = grade(&context.workspace, context.adapters, &options, &Bar::default())?;
         if let Some(file) = &self.stryker {
-            let report = stryker::report(&context.workspace, &graded);
+            let report = stryker::report(&graded);
             write_atomically(&context.workspace.start.join(file), &serde_json::to_vec(&report)?)?;
         }
         report::with_findings(

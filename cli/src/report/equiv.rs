@@ -5,13 +5,14 @@ use std::fmt::Write;
 use claimant_claims::check::equiv::{Agreement, Compared, Conduct, Crossed, Implementation, LABELS, Source};
 use claimant_claims::check::{Ruling, summary};
 use claimant_claims::verdict::Verdict;
-use claimant_contract::Failure;
+use claimant_contract::{Failure, Value};
 use claimant_grammar::repr;
 use claimant_inputs::describe;
 use claimant_workspace::conclusion::Conclusion;
+use claimant_workspace::redaction::{is_of_this_machine, redact};
 use serde::Serialize;
 
-use super::failure::input_line;
+use super::failure::{input_line, result};
 use super::json::{Input, Plain};
 use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, abridged, counted, look, paint, printable};
 
@@ -76,12 +77,11 @@ fn account(out: &mut String, ruling: &Ruling, conduct: Option<&[Conduct; 2]>) {
     ruling.witness.iter().for_each(|witness| row(out, "input", &input_line(witness)));
     for (label, Conduct { outcome, left }) in LABELS.into_iter().zip(conduct.into_iter().flatten()) {
         let did = match outcome {
-            Ok(value) => format!("returned {}", abridged(&repr(value))),
+            Ok(value) => format!("returned {}", result(value)),
             Err(Failure::Raised(raised)) => format!("raised {}", summary(raised)),
             Err(failure) => format!("failed: {}", cause(failure)),
         };
-        let left =
-            left.as_ref().map(|(name, state)| format!(", and left {name} = {}", abridged(&repr(state))));
+        let left = left.as_ref().map(|(name, state)| format!(", and left {name} = {}", result(state)));
         row(out, label, &(did + &left.unwrap_or_default()));
     }
     ruling.reason.iter().for_each(|reason| row(out, "why", reason));
@@ -128,7 +128,7 @@ fn table(out: &mut String, claims: &[Crossed]) {
         }
         let ruling = &crossed.rulings[side];
         for (part, value) in ruling.diagnosis.sides.iter().filter(|(part, _)| part.contains('(')) {
-            row(out, &format!("on {}", LABELS[side]), &format!("{part} = {}", abridged(&repr(value))));
+            row(out, &format!("on {}", LABELS[side]), &format!("{part} = {}", result(value)));
         }
         account(out, ruling, None);
     }
@@ -182,7 +182,7 @@ struct Did<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Outcome<'a> {
-    Returned(Plain<'a>),
+    Returned(Given<'a>),
     Raised(String),
     Failed(String),
 }
@@ -190,7 +190,20 @@ enum Outcome<'a> {
 #[derive(Serialize)]
 struct Left<'a> {
     name: &'a str,
-    value: Plain<'a>,
+    value: Given<'a>,
+}
+
+/// A value that the code gave, as text if it had to be redacted.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Given<'a> {
+    Whole(Plain<'a>),
+    Redacted(String),
+}
+
+fn given(value: &Value) -> Given<'_> {
+    let text = repr(value);
+    if is_of_this_machine(&text) { Given::Redacted(redact(&text)) } else { Given::Whole(Plain(value)) }
 }
 
 #[derive(Serialize)]
@@ -238,11 +251,11 @@ fn found(ruling: &Ruling) -> Found<'_> {
 
 fn did(Conduct { outcome, left }: &Conduct) -> Did<'_> {
     let outcome = match outcome {
-        Ok(value) => Outcome::Returned(Plain(value)),
+        Ok(value) => Outcome::Returned(given(value)),
         Err(Failure::Raised(raised)) => Outcome::Raised(summary(raised)),
         Err(failure) => Outcome::Failed(cause(failure)),
     };
-    Did { outcome, left: left.as_ref().map(|(name, value)| Left { name, value: Plain(value) }) }
+    Did { outcome, left: left.as_ref().map(|(name, value)| Left { name, value: given(value) }) }
 }
 
 pub fn json(compared: &Compared) -> Json<'_> {

@@ -7,9 +7,10 @@ use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use claimant_claims::report::Checked;
 use claimant_claims::verdict::{Stance, Verdict};
-use claimant_contract::{Frame, Witness};
+use claimant_contract::{Frame, Value, Witness};
 use claimant_grammar::repr;
 use claimant_workspace::project::Workspace;
+use claimant_workspace::redaction::redact;
 
 use super::style::{ACCENT, BOLD, DIM, abridged, look, paint, printable};
 
@@ -21,6 +22,11 @@ pub fn input_line(witness: &Witness) -> String {
     let values: Vec<_> =
         witness.values.iter().map(|(name, value)| format!("{name} = {}", abridged(&repr(value)))).collect();
     if values.is_empty() { "no variables".into() } else { values.join(", ") }
+}
+
+/// A value that the code gave. Unlike an input, it may come from the machine.
+pub fn result(value: &Value) -> String {
+    abridged(&redact(&repr(value)))
 }
 
 pub fn render(workspace: &Workspace, checked: &Checked) -> String {
@@ -40,7 +46,7 @@ pub fn render(workspace: &Workspace, checked: &Checked) -> String {
     let is_input =
         |text: &String| ruling.witness.iter().flat_map(|it| &it.values).any(|(name, _)| name == text);
     let sides = diagnosis.sides.iter().filter(|(text, _)| !is_input(text));
-    section("values", sides.map(|(text, value)| format!("{text} = {}", abridged(&repr(value)))).collect());
+    section("values", sides.map(|(text, value)| format!("{text} = {}", result(value))).collect());
     section("why", ruling.reason.iter().filter(|_| !is_plainly_false(checked)).cloned().collect());
     section(
         "traceback",

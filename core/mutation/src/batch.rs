@@ -10,6 +10,7 @@ use claimant_workspace::cache::digest;
 use claimant_workspace::problem::Problems;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::{Project, Workspace};
+use claimant_workspace::redaction::redact_error;
 
 use crate::by_tests::{self, Choice, Finder, Host};
 use crate::grade::{By, Options};
@@ -125,7 +126,7 @@ impl<'a> Batch<'a> {
         let (by, mut fresh) = (run.options.by, BTreeSet::new());
         if by != By::Claims {
             fresh.extend(self.consult(run, &self.tests, mutants, |pending, settled| {
-                let lines = by_tests::try_all(run, self, pending, settled)?;
+                let lines = by_tests::try_all(run, self, pending, settled).map_err(redact_error)?;
                 self.tests.note(|it| it.lines.extend(lines));
                 Ok(())
             })?);

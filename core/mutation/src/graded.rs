@@ -8,6 +8,7 @@ use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::problem::Place;
 use claimant_workspace::project::{Project, Workspace};
+use claimant_workspace::redaction::redact;
 use serde::{Deserialize, Serialize};
 
 use crate::census;
@@ -95,7 +96,7 @@ impl Outcome {
 
 impl Fate {
     pub(crate) fn because(outcome: Outcome, cause: impl Into<String>) -> Self {
-        Self { outcome, cause: Some(cause.into()) }
+        Self { outcome, cause: Some(redact(&cause.into())) }
     }
 
     /// Of two fates of one mutant, the one that weighs less stands.

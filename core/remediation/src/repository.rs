@@ -23,6 +23,8 @@ const ANONYMOUS: [&str; 4] = ["-c", "user.name=claimant", "-c", "user.email=clai
 
 pub struct Repository {
     pub top: PathBuf,
+    /// Where claimant was started.
+    pub start: PathBuf,
     /// The folder of git's own that all its worktrees share.
     pub common: PathBuf,
     /// The commit that `HEAD` had when it was opened.
@@ -65,7 +67,7 @@ impl Repository {
             Problem::new("`remediate` needs a git repository with a commit").help("commit the code first")
         })?;
         let common = top.join(git(&top, &["rev-parse", "--git-common-dir"])?).canonicalize()?;
-        Ok(Self { top, common, base })
+        Ok(Self { top, start: workspace.start.clone(), common, base })
     }
 
     pub fn git(&self, args: &[&str]) -> anyhow::Result<String> {

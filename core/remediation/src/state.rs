@@ -1,6 +1,7 @@
 //! Where each unit stands, as plain data.
 
 use claimant_workspace::conclusion::Conclusion;
+use claimant_workspace::redaction::redact;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -81,7 +82,7 @@ pub enum Kind {
 
 impl Kind {
     pub(crate) fn because(self, message: impl Into<String>) -> Reason {
-        Reason { kind: self, message: message.into() }
+        Reason { kind: self, message: redact(&message.into()) }
     }
 }
 

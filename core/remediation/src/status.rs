@@ -57,7 +57,7 @@ pub(crate) fn standing(unit: &Unit, kept: Option<&Kept>, store: &Store) -> UnitS
         (None, state) => state.unwrap_or(State::Pending),
     };
     let remaining = kept.map_or(unit.findings.len(), |kept| kept.remaining);
-    let saved = |path: PathBuf| (attempt.is_some() && path.is_file()).then(|| path.display().to_string());
+    let saved = |path: PathBuf| (attempt.is_some() && path.is_file()).then(|| store.shown(&path));
     let (patch, log) = (saved(store.patch(&unit.id)), saved(store.log(&unit.id)));
     let provider = attempt.as_ref().map(|it| &it.provider).or(kept.map(|it| &it.provider)).cloned();
     let (reasons, caveats) = attempt.map(|it| (it.reasons, it.caveats)).unwrap_or_default();

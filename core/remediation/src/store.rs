@@ -1,7 +1,7 @@
 //! The last attempt at each unit, kept in git's own folder so that the working tree stays as it is.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use claimant_workspace::cache::digest;
 use claimant_workspace::files::{lock_folder, write_atomically};
@@ -30,6 +30,8 @@ pub struct Store {
     /// That of every sign-off.
     home: PathBuf,
     folder: PathBuf,
+    /// Where claimant was started.
+    start: PathBuf,
 }
 
 impl Attempt {
@@ -53,7 +55,7 @@ impl Attempt {
 impl Store {
     pub fn of(repository: &Repository, sign_off: &str) -> Self {
         let home = repository.common.join("claimant/remediate");
-        Self { folder: home.join(file_name(sign_off)), home }
+        Self { folder: home.join(file_name(sign_off)), home, start: repository.start.clone() }
     }
 
     /// Keeps other runs waiting until the result is dropped.
@@ -82,6 +84,11 @@ impl Store {
 
     pub fn log(&self, unit: &str) -> PathBuf {
         self.file(unit, "log")
+    }
+
+    /// One of its files, as a report names it.
+    pub fn shown(&self, path: &Path) -> String {
+        pathdiff::diff_paths(path, &self.start).as_deref().unwrap_or(path).display().to_string()
     }
 
     fn file(&self, unit: &str, extension: &str) -> PathBuf {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::process::Lost;
+use crate::redaction::redact;
 use crate::shutdown;
 use crate::watchdog::Watchdog;
 
@@ -55,10 +56,7 @@ pub fn run(mut command: Command, limits: Limits) -> io::Result<Finished> {
     let status = supervise(&mut child, &mut tail, limits);
     shutdown::kill(&mut child);
     while tail.read() {}
-    Ok(Finished {
-        status: status?,
-        output: String::from_utf8_lossy(tail.kept.make_contiguous()).into_owned(),
-    })
+    Ok(Finished { status: status?, output: redact(&String::from_utf8_lossy(tail.kept.make_contiguous())) })
 }
 
 fn supervise(child: &mut Child, tail: &mut Tail, limits: Limits) -> io::Result<Result<ExitStatus, Lost>> {

@@ -10,6 +10,7 @@ use command_fds::{CommandFdExt, FdMapping};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+use crate::redaction::redact;
 use crate::shutdown;
 
 const TICK: Duration = Duration::from_millis(40);
@@ -131,7 +132,7 @@ impl Process {
     /// The end of what it has printed.
     pub fn output(&mut self) -> String {
         self.drain_output();
-        String::from_utf8_lossy(self.output_tail.make_contiguous()).into_owned()
+        redact(&String::from_utf8_lossy(self.output_tail.make_contiguous()))
     }
 
     fn wait(&self, writing: bool) {

@@ -19,7 +19,7 @@ use tempfile::TempDir;
 use self::listing::Kind;
 pub use self::listing::Listing;
 use crate::project::{Conventions, Project, Workspace};
-use crate::shutdown;
+use crate::{redaction, shutdown};
 
 pub struct Copy {
     listing: Arc<Listing>,
@@ -50,6 +50,7 @@ impl Copy {
         let folder = tempfile::tempdir_in(shutdown::temporary_folder()?)?;
         // A project may count on the name of its own folder.
         let repository = folder.path().join(listing.repository.file_name().unwrap_or("repository".as_ref()));
+        redaction::rename_folder(&repository, ".");
         // It marks the top, so that nothing looks further up.
         fs::create_dir_all(repository.join(".git"))?;
         let copy =

@@ -70,7 +70,7 @@ pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) 
         "plan": plan::read(workspace, adapters),
     });
     data["errors"] = adapters.faults().collect();
-    paths::shorten(&mut data, workspace);
+    paths::shorten(&mut data);
     data["sources"] = json!(sources.read(&workspace.root));
     data
 }
@@ -78,7 +78,7 @@ pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) 
 /// The one part that a decision changes.
 pub fn plan_alone(workspace: &Workspace, adapters: &Adapters) -> Json {
     let mut plan = json!(plan::read(workspace, adapters));
-    paths::shorten(&mut plan, workspace);
+    paths::shorten(&mut plan);
     plan
 }
 

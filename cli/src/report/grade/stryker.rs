@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use claimant_mutation::graded::{Graded, Tried};
 use claimant_mutation::mutant::Outcome;
-use claimant_workspace::project::Workspace;
 use serde_json::{Value as Json, json};
 
 /// The scores at which Stryker's own viewers change colour.
 const HIGH: u32 = 80;
 const LOW: u32 = 60;
 
-pub fn report(workspace: &Workspace, graded: &Graded) -> Json {
+pub fn report(graded: &Graded) -> Json {
     let mut by_file: BTreeMap<_, Vec<_>> = BTreeMap::new();
     graded
         .mutants
@@ -26,7 +25,6 @@ pub fn report(workspace: &Workspace, graded: &Graded) -> Json {
     json!({
         "schemaVersion": "2",
         "thresholds": {"high": HIGH, "low": LOW},
-        "projectRoot": workspace.root.to_string_lossy(),
         "framework": {"name": "claimant", "version": env!("CARGO_PKG_VERSION")},
         "files": BTreeMap::from_iter(by_file.into_iter().map(file)),
     })

@@ -91,7 +91,7 @@ fn a_fix_that_strays_or_weakens_the_checks_goes_to_a_person() {
     turned_down(&repo, "moves", &[("provider", "has been put back")]);
     turned_down(&repo, "hangs", &[("provider", "was stopped after")]);
     let unit = turned_down(&repo, "dies", &[("provider", "the provider failed")]);
-    assert!(std::fs::read_to_string(unit["log"].as_str().unwrap()).unwrap().contains("out of tokens"));
+    assert!(repo.read(unit["log"].as_str().unwrap()).contains("out of tokens"));
 
     assert_no_worktree(&repo);
     repo.run(&["remediate", "--status"]).shows(1, &["1 for a person", "log:"]);

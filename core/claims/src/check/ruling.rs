@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use claimant_contract::{Definition, Failure, Raised, Value, Witness};
+use claimant_workspace::redaction::redact;
 use serde::{Deserialize, Serialize};
 
 use crate::verdict::Verdict;
@@ -84,7 +85,7 @@ impl Ruling {
     }
 
     pub fn because(verdict: Verdict, reason: impl Into<String>) -> Box<Self> {
-        Box::new(Self { reason: Some(reason.into()), ..Self::new(verdict) })
+        Box::new(Self { reason: Some(redact(&reason.into())), ..Self::new(verdict) })
     }
 
     pub fn advise(mut self: Box<Self>, advice: impl Into<String>) -> Box<Self> {
@@ -156,8 +157,8 @@ pub fn summary(raised: &Raised) -> String {
     if raised.message.is_empty() { class.to_owned() } else { format!("{class}: {}", clip(&raised.message)) }
 }
 
+/// It is redacted first, since half a secret would not be recognized.
 fn clip(text: &str) -> String {
-    text.char_indices()
-        .nth(MAX_MESSAGE)
-        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+    let text = redact(text);
+    text.char_indices().nth(MAX_MESSAGE).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
 }

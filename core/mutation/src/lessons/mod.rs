@@ -6,6 +6,7 @@ use claimant_claims::check::variants::contrast::{self, Finding};
 use claimant_syntax::pin::Need;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
+use claimant_workspace::redaction::{is_of_this_machine, redact};
 use serde::{Deserialize, Serialize};
 
 use crate::by_claims::as_variants;
@@ -41,9 +42,12 @@ pub fn learn(
     progress: &dyn Progress,
 ) -> anyhow::Result<Vec<Lesson>> {
     let lesson = |finding| match finding {
+        Finding::Differs { assertion, .. } if is_of_this_machine(&assertion.code) => Lesson::Unknown(
+            "the assertion that tells them apart would hold this machine's paths or environment".into(),
+        ),
         Finding::Differs { through, assertion, variant_does } => Lesson::Differs(Difference {
             assertion: assertion.code,
-            mutant_does: variant_does,
+            mutant_does: redact(&variant_does),
             called: (through.file, through.definition.name.clone()),
             needs: Vec::from_iter(assertion.needs),
         }),
