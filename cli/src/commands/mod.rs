@@ -65,6 +65,8 @@ pub fn run(args: &Args) -> anyhow::Result<Conclusion> {
         Command::Mcp => crate::mcp::serve(&args.directory).map(|()| Conclusion::Passed),
         // A watch opens the workspace for each run, and outlives one that does not open.
         Command::Verify(verify) if verify.watch => watch::run(args, verify),
+        Command::Spec(spec) => with_adapters(args, |adapters| run_in_workspace(args, adapters))
+            .or_else(|error| spec.refuse(args.format, error)),
         _ => with_adapters(args, |adapters| run_in_workspace(args, adapters)),
     }
 }

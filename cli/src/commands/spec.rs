@@ -145,13 +145,20 @@ struct Impact {
 impl Args {
     pub fn run(&self, context: &Context<'_>) -> anyhow::Result<Conclusion> {
         let Some(command) = &self.command else { return usage() };
-        let chosen = context.format_is_chosen.then_some(context.format).or(self.json.then_some(Format::Json));
+        let chosen = self.chosen(context.format_is_chosen.then_some(context.format));
         let usual = if matches!(command, Command::Touched(_)) { Format::Json } else { Format::Text };
         let output = Output { format: chosen.unwrap_or(usual), pretty: self.pretty };
-        self.answer(command, context, output).or_else(|error| {
-            Output { format: chosen.unwrap_or_default(), ..output }.refuse(error)?;
-            Ok(Conclusion::CouldNotRun)
-        })
+        self.answer(command, context, output)
+    }
+
+    /// Says why it could not run, whether or not the workspace could be opened.
+    pub fn refuse(&self, format: Option<Format>, error: anyhow::Error) -> anyhow::Result<Conclusion> {
+        Output { format: self.chosen(format).unwrap_or_default(), pretty: self.pretty }.refuse(error)?;
+        Ok(Conclusion::CouldNotRun)
+    }
+
+    fn chosen(&self, format: Option<Format>) -> Option<Format> {
+        format.or(self.json.then_some(Format::Json))
     }
 
     fn answer(&self, command: &Command, context: &Context<'_>, output: Output) -> anyhow::Result<Conclusion> {
