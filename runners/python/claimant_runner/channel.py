@@ -27,7 +27,6 @@ class Parser:
     """Parses JSON, passing each object through a hook."""
 
     strict = True
-    object_pairs_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
@@ -35,6 +34,9 @@ class Parser:
         self.object_hook = object_hook
         context: Any = self
         self._scan = make_scanner(context)
+
+    def __getattr__(self, hook: str) -> None:
+        """Which other hooks the scanner asks for depends on the version. None is set."""
 
     def __call__(self, line: str) -> Json:
         return self._scan(line, 0)[0]

@@ -287,7 +287,7 @@ class Resolver:
             module = getattr(annotation, "__forward_module__", None)
             scope = getattr(sys.modules.get(module or ""), "__dict__", {}) | signatures.scope_of(cls)
             # A qualifier inside a string is not seen by the class itself.
-            written = getattr(annotation, "__forward_arg__", "")
+            written = annotation if isinstance(annotation, str) else getattr(annotation, "__forward_arg__", "")
             optional = "NotRequired[" in written or (name not in cls.__required_keys__ and "Required[" not in written)
             fields.append({"name": name, "optional": optional, "domain": self.domain(annotation, scope)})
         return {"record": fields}

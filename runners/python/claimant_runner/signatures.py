@@ -88,7 +88,11 @@ def annotations_of(definition: Any) -> dict[str, Any]:
     if sys.version_info >= (3, 14):
         import annotationlib
 
-        return annotationlib.get_annotations(definition, format=annotationlib.Format.FORWARDREF)
+        try:
+            return annotationlib.get_annotations(definition)
+        except Exception:
+            # As text, each is resolved by itself. Forward references hide their parts under made-up names.
+            return annotationlib.get_annotations(definition, format=annotationlib.Format.STRING)
     if isinstance(definition, type):
         own = vars(definition).get("__annotations__")
         return own if isinstance(own, dict) else {}
@@ -115,13 +119,24 @@ def _of_function(function: FunctionType) -> list[Parameter]:
     ]
 
 
-def parameters_of(function: Any) -> list[Parameter] | None:
-    if type(function) is FunctionType and not vars(function):
-        return _of_function(function)
+def _signature(function: Any) -> Any:
     import inspect
 
     try:
-        signature = inspect.signature(function)
+        return inspect.signature(function)
+    except NameError:
+        if sys.version_info >= (3, 14):
+            import annotationlib
+
+            return inspect.signature(function, annotation_format=annotationlib.Format.STRING)
+        raise
+
+
+def parameters_of(function: Any) -> list[Parameter] | None:
+    if type(function) is FunctionType and not vars(function):
+        return _of_function(function)
+    try:
+        signature = _signature(function)
     except (TypeError, ValueError, NameError):
         return None
     scope = scope_of(unwrap(function))

@@ -44,8 +44,8 @@ fn misaligned<'t, 's>(block: Node<'t>, source: &'s str, mut margin: Option<&'s s
 }
 
 /// The same program, line for line, without the forms that the grammar lacks: a line inside brackets that is less
-/// indented than its statement, a type parameter's default, a starred display outside brackets, a lazy import, and
-/// an annotation such as `A[B].C[D]`.
+/// indented than its statement, a type parameter's default, a starred display outside brackets, a lazy import,
+/// unpacking in a comprehension, and an annotation such as `A[B].C[D]`.
 fn plainer(source: &str) -> String {
     let (mut plain, mut rest) = (String::with_capacity(source.len()), source);
     let (mut depth, mut in_type_parameters, mut in_default) = (0_usize, false, false);
@@ -68,6 +68,9 @@ fn plainer(source: &str) -> String {
         in_type_parameters &= depth > 0;
         in_default &= depth > 0;
         let is_spare = match token {
+            "*" if plain.trim_end_matches([' ', '\t', '\\', '\r', '\n']).ends_with(['(', '[', '{']) => {
+                is_comprehension(after)
+            }
             "*" => depth == 0 && after.starts_with(['(', '[', '{']) && starts_a_value(&plain),
             "lazy" => after.starts_with(" import ") || after.starts_with(" from "),
             _ => first == '#',
@@ -80,6 +83,22 @@ fn plainer(source: &str) -> String {
         rest = after;
     }
     plain
+}
+
+/// Whether `for` follows the item that the text starts with.
+fn is_comprehension(mut rest: &str) -> bool {
+    let mut depth = 0_usize;
+    while let Some(first) = rest.chars().next() {
+        let (token, after) = rest.split_at(token_length(rest, first));
+        match token {
+            "(" | "[" | "{" => depth += 1,
+            "for" | "," | ")" | "]" | "}" if depth == 0 => return token == "for",
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        rest = after;
+    }
+    false
 }
 
 /// What follows an opening such as `.name[`.

@@ -20,6 +20,7 @@ fn a_file_that_does_not_parse_fails_and_valid_code_never_does() {
             "class A[T: int = int, *Ts = *tuple[int], **P = [int]]: ...\ntype B[T = int] = list[T]",
         ),
         ("dedent.py", "def f():\n    x = (1 +  # (\n2, '(', \"\"\"\n)\"\"\")\n    return *[x], 2"),
+        ("unpacked.py", "def f(*, xs): return [*x for x in xs], {**g(x, 1) for x in xs}, {**xs, 1: 2}"),
         ("lazy.py", "lazy import json\nif json:\n    lazy from os import sep\n    x = sep"),
         (
             "lines.py",
