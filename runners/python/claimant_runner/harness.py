@@ -58,6 +58,10 @@ def _plugin(name: str, around: Around, endings: list[BaseException | None]) -> o
                 error = call.excinfo.value
                 endings.append(NotImported(error.__cause__ or error))
 
+        @pytest.hookimpl(tryfirst=True)
+        def pytest_report_teststatus(self) -> tuple[str, str, str]:
+            return "", "", ""  # Its mark of progress would be shown as something that the test printed.
+
         def pytest_collectreport(self, report: Any) -> None:
             channel.progress()
             if report.skipped:
