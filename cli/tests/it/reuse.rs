@@ -294,6 +294,25 @@ fn what_a_call_learns_of_a_file_beside_its_content_counts() {
 }
 
 #[test]
+fn a_clock_that_an_installed_python_package_reads_is_noticed() {
+    let package = r#"
+        from datetime import datetime, time
+        def year(): return datetime.now().year
+        def noon(): return time(12).hour
+        LOADED = year()
+    "#;
+    let mut repo = Repo::new();
+    let packages = repo.root.join(".libs/site-packages");
+    repo.set_env("PYTHONPATH", packages.to_str().unwrap());
+    repo.write(".libs/site-packages/almanac.py", package)
+        .write("dated.py", "import almanac\ndef f(): return almanac.year() > 2000")
+        .write("fixed.py", "import almanac\ndef f(): return almanac.noon() == 12");
+    repo.claims(&[("dated.f::dated", "f()", ""), ("fixed.f::fixed", "f()", "")]).verify().passes();
+    let again = repo.verify();
+    assert_eq!(["dated", "fixed"].map(|name| again.claim(name)["rerun"] == true), [true, false]);
+}
+
+#[test]
 fn code_that_reaches_a_clock_always_runs_again() {
     let python = r#"
         import datetime

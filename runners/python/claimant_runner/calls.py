@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import monotonic
 
-from . import awaiting, channel, failures, loading, operators, places, process, reach
+from . import awaiting, channel, clocks, failures, loading, operators, places, process, reach
 from .decode import decode, decode_all
 from .encode import MAX_SAFE_INTEGER, Encoder, ResultEncoder, is_handle
 
@@ -128,6 +128,7 @@ def call(request: Json, *, built: bool) -> Json:
     values: list[Json] = []
     failed: dict[int, Json] = {}
     reach.count(values)
+    clocks.before_calls()
     # This loop is the runner's speed: it reads locals, and common results skip the encoder.
     run, append, incidents, now = site.run, values.append, process.incidents, monotonic
     lowest, highest = -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER

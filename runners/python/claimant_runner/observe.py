@@ -7,7 +7,7 @@ import sys
 from _thread import get_ident
 from importlib.machinery import SourceFileLoader
 
-from . import places
+from . import clocks, places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +62,11 @@ def is_installed_import() -> bool:
 
 def mark_volatile() -> None:
     _flags["volatile"] = True
+
+
+def _note_clock() -> None:
+    if not (_flags["volatile"] or is_own_work() or is_installed_import()):
+        mark_volatile()
 
 
 def note_path(path: Any, dir_fd: int | None = None, into: set[str] = _read) -> None:
@@ -191,6 +196,8 @@ def _watch_sources() -> None:
                 code: CodeType | None = cached_code(self, name)
             finally:
                 sys.pycache_prefix = prefix
+        if code and places.is_package(path):
+            clocks.watch(name, code, _note_clock)
         return code
 
     loader.get_code = get_code
@@ -235,6 +242,7 @@ def _dependencies(found: set[str], ours: tuple[str, ...]) -> set[str]:
 
 
 def report() -> Json:
+    clocks.next_claim()
     ours = (places.RUNNER, places.SCRATCH, places.ENGINE_CACHE)
     # Resolving a path looks at each folder above it. What else those hold is no dependency.
     anchors = (*ours, places.ROOT, places.LIBRARY, sys.prefix)

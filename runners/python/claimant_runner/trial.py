@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from hypothesis import errors, statistics
 
-from . import channel, failures, process
+from . import channel, clocks, failures, process
 
 if TYPE_CHECKING:
     from .channel import Json
@@ -56,6 +56,7 @@ class Trial:
     def example(self, witness: Json) -> Iterator[None]:
         """Surrounds one run of the property. Hypothesis runs the smallest failing example last."""
         channel.trying(witness)
+        clocks.before_calls()
         try:
             yield
         except (*_CONTROL, Stop):

@@ -31,6 +31,7 @@ const RUNNER_FILES: &[(&str, &str)] = embed![
     "claimant_runner/awaiting.py",
     "claimant_runner/calls.py",
     "claimant_runner/channel.py",
+    "claimant_runner/clocks.py",
     "claimant_runner/constraints.py",
     "claimant_runner/decode.py",
     "claimant_runner/describe.py",
