@@ -94,6 +94,10 @@ fn matches_is_a_full_match_of_any_text() {
             r"matches('\ud800', '.')",
             r"not matches('\ud800', '\udc00')",
             r"matches('7', f(r'^\d\Z'))",
+            r"matches('é²½_', r'\w+') and matches('\u0301\u203f\u200d\u24b6', r'\W+')",
+            r"matches('²-', r'[\w-]+') and not matches('²', r'[^\w]') and not matches('_', r'[^\W_]')",
+            r"matches('\x1c\x85 ', r'\s+') and not matches('\x1f', r'\S')",
+            r"matches('\\w', r'\\w') and not matches('é', r'(?-u)\w')",
         ],
     );
 }
