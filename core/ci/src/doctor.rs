@@ -24,5 +24,9 @@ pub fn examine(workspace: &Workspace, adapters: &Adapters) -> Vec<Checkup> {
         health: Health::Broken,
         detail: problem.to_string(),
     };
-    refusals.into_iter().flatten().map(broken).chain(doctor::examine(workspace, adapters)).collect()
+    let settings = claimant_mutation::Settings::read(config).unwrap_or_default();
+    let projects = doctor::examine(workspace, adapters, |project, adapter| {
+        claimant_mutation::test_runner(workspace, adapters, &settings, project, adapter)
+    });
+    refusals.into_iter().flatten().map(broken).chain(projects).collect()
 }

@@ -37,7 +37,12 @@ pub fn conclusion(checkups: &[Checkup]) -> Conclusion {
     Conclusion::passed_if(checkups.iter().all(|checkup| checkup.health != Health::Broken))
 }
 
-pub fn examine(workspace: &Workspace, adapters: &Adapters) -> Vec<Checkup> {
+/// `tests` says what runs a project's tests in one language, if anything does.
+pub fn examine(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    tests: impl Fn(&Project, &Adapter) -> anyhow::Result<Option<String>> + Sync,
+) -> Vec<Checkup> {
     let of_project = |project: &Project| {
         let mut problems = Problems::default();
         let catalog = Catalog::load(workspace, project, adapters, &mut problems);
@@ -50,7 +55,7 @@ pub fn examine(workspace: &Workspace, adapters: &Adapters) -> Vec<Checkup> {
             observed.push(("claims".into(), Health::Good, detail));
         }
         for adapter in adapters.0.iter().filter(|it| project.files.iter().any(|file| it.syntax.owns(file))) {
-            observed.extend(language(project, adapter, &workspace.config));
+            observed.extend(language(project, adapter, &workspace.config, || tests(project, adapter)));
         }
         let name = project.name.clone();
         observed.into_iter().map(move |(subject, health, detail)| Checkup {
@@ -75,7 +80,12 @@ fn history(project: &Project) -> Observation {
     ("git".into(), health, detail)
 }
 
-fn language(project: &Project, adapter: &Adapter, config: &Config) -> Vec<Observation> {
+fn language(
+    project: &Project,
+    adapter: &Adapter,
+    config: &Config,
+    tests: impl FnOnce() -> anyhow::Result<Option<String>>,
+) -> Vec<Observation> {
     let name = adapter.name();
     let started = project.environment(&*adapter.runtime).and_then(|environment| {
         let runner = Launcher::new(environment.clone(), &project.root, config.memory).start(false)?;
@@ -110,8 +120,8 @@ fn language(project: &Project, adapter: &Adapter, config: &Config) -> Vec<Observ
         };
         note("solver", solver);
     }
-    match adapter.runtime.suite(&project.site(), None) {
-        Ok(Some(suite)) => note("tests", (Health::Good, suite.framework().to_owned())),
+    match tests() {
+        Ok(Some(runner)) => note("tests", (Health::Good, runner)),
         Ok(None) => {}
         Err(error) => note("tests", (Health::Lacking, format!("{error:#}"))),
     }

@@ -16,7 +16,7 @@ mod settings;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use by_tests::{Recording, record_coverage, run_tests};
+pub use by_tests::{Recording, record_coverage, run_tests, test_runner};
 pub use census::{EVERY_OPERATOR, list as list_mutants};
 pub use grade::{grade, last_known};
 pub use settings::Settings;

@@ -105,6 +105,10 @@ fn doctor_says_what_is_missing_and_fails_only_on_what_is_needed() {
     repo.run(&["doctor"])
         .shows(0, &["Python 3.", "Node ", "hypothesis is not installed", "this is no repository"]);
     repo.write("claimant.yaml", "engine: hypothesis").run(&["doctor"]).shows(1, &["✗ python engine"]);
+    repo.write("claimant.yaml", "tests: {command: make check}").run(&["doctor"]).shows(0, &["make check"]);
+    let configured = Repo::with_engines();
+    configured.write("a.py", "").write("claimant.yaml", "tests: {framework: unittest}");
+    configured.run(&["doctor"]).shows(0, &["unittest"]);
     shop().run(&["doctor"]).shows(0, &["✓ python engine", "✓ python solver", "pytest"]);
 }
 

@@ -145,6 +145,21 @@ impl<'a> Finder<'a, '_> {
     }
 }
 
+/// The command or the framework that runs the project's tests in that language.
+pub fn test_runner(
+    workspace: &Workspace,
+    adapters: &Adapters,
+    settings: &Settings,
+    project: &Project,
+    adapter: &Adapter,
+) -> anyhow::Result<Option<String>> {
+    if let Some(line) = &settings.tests_of(project).command {
+        return Ok(Some(line.clone()));
+    }
+    let finder = Finder { workspace, adapters, settings, choice: &Choice::default() };
+    Ok(finder.suite(project, adapter)?.map(|suite| suite.framework().to_owned()))
+}
+
 /// For a language that keeps tests beside the code.
 fn has_test_cases(project: &Project, adapter: &Adapter) -> bool {
     project.files.iter().filter(|file| adapter.syntax.owns(file)).any(|file| {

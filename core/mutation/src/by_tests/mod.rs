@@ -25,6 +25,7 @@ use claimant_workspace::stage::Listing;
 use claimant_workspace::testing::Survey;
 
 use self::baseline::{Baseline, passing_survey};
+pub use self::hosts::test_runner;
 pub(crate) use self::hosts::{Choice, Finder, Host};
 use self::trial::Trials;
 use self::worker::{Rig, Worker};
