@@ -21,12 +21,30 @@ pub fn unresolved(domain: &Domain) -> Option<&str> {
     match domain {
         Domain::Unresolved(written) => Some(written),
         Domain::Record(parameters) | Domain::Instance { parameters, .. } => {
-            parameters.iter().filter(|parameter| !parameter.optional && !is_rest(parameter)).find_map(
-                |parameter| parameter.domain.as_ref().map_or(Some(parameter.name.as_str()), unresolved),
-            )
+            parameters.iter().filter(|parameter| is_required(parameter)).find_map(|parameter| {
+                parameter.domain.as_ref().map_or(Some(parameter.name.as_str()), unresolved)
+            })
         }
         _ => inner_domains(domain).into_iter().find_map(unresolved),
     }
+}
+
+/// What [`unresolved`] finds, in words that lead to it from the type that the user wrote.
+pub fn why_undrawable(domain: &Domain) -> Option<String> {
+    let (holder, parameters) = match domain {
+        Domain::Unresolved(written) => return Some(format!("values of `{written}` cannot be drawn")),
+        Domain::Record(fields) => ("a record".to_owned(), fields),
+        Domain::Instance { class, parameters, .. } => (format!("`{}`", class.name), parameters),
+        _ => return inner_domains(domain).into_iter().find_map(why_undrawable),
+    };
+    parameters.iter().filter(|it| is_required(it)).find_map(|Parameter { name, domain, .. }| match domain {
+        Some(domain) => Some(format!("{holder} needs `{name}`, and {}", why_undrawable(domain)?)),
+        None => Some(format!("{holder} needs `{name}`, which has no type")),
+    })
+}
+
+fn is_required(parameter: &Parameter) -> bool {
+    !parameter.optional && !is_rest(parameter)
 }
 
 /// The domains directly inside one.

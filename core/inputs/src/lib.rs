@@ -14,7 +14,7 @@ mod size;
 mod space;
 mod stated;
 
-pub use annotations::{inner_domains, is_rest, of_parameter, unresolved};
+pub use annotations::{inner_domains, is_rest, of_parameter, unresolved, why_undrawable};
 pub use describe::describe;
 pub use flavors::{conform, has_flavors};
 pub use includes::includes;

@@ -19,7 +19,11 @@ _BOUNDS = {"ge": ("min", False), "gt": ("min", True), "le": ("max", False), "lt"
 _RULES = (*_BOUNDS, "min_length", "max_length", "pattern", "decimal_places", "multiple_of", "max_digits")
 _TRANSFORMS = ("strip_whitespace", "to_upper", "to_lower")
 # These say nothing of which values belong.
-_REMARKS = ("Strict", "AllowInfNan", "Unit", "Doc", "DocInfo", "PlainSerializer", "WithJsonSchema", "FailFast")
+_REMARKS = (
+    *("Strict", "AllowInfNan", "FailFast", "Tag", "Discriminator", "SkipValidation"),
+    *("PlainSerializer", "WrapSerializer", "SerializeAsAny"),
+    *("Unit", "Doc", "DocInfo", "Examples", "WithJsonSchema", "SkipJsonSchema"),
+)
 
 
 class Inexpressible(Exception):

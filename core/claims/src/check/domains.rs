@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use claimant_contract::{BigInt, Domain, Parameter, Passing, SymbolKind, Value, Witness};
 use claimant_grammar::equals;
-use claimant_inputs::{Stated, conform, contains, describe, includes, of_parameter, unresolved};
+use claimant_inputs::{
+    Stated, conform, contains, describe, includes, of_parameter, unresolved, why_undrawable,
+};
 use claimant_workspace::problem::did_you_mean;
 use indexmap::IndexMap;
 use num_traits::{FromPrimitive, ToPrimitive};
@@ -94,8 +96,8 @@ fn resolve(
             })?
         }
     };
-    if let Some(annotation) = unresolved(&domain) {
-        return Err(bad(format!("`{name}` has no domain: values of `{annotation}` cannot be drawn")));
+    if let Some(why) = why_undrawable(&domain) {
+        return Err(bad(format!("`{name}` has no domain: {why}")));
     }
     Ok(if session.lab.dialect.keywords { domain } else { by_position(domain) })
 }

@@ -314,13 +314,14 @@ fn conclude(tally: &mut Tally, whole: bool) -> Box<Ruling> {
     if let Some(obstacle) = tally.obstacle.take() {
         obstacle
     } else if passed == 0 || (passed < MIN_EVIDENCE && !whole) {
-        let advice = if passed == tried {
-            "run more trials, or widen the domain"
-        } else {
-            "state the premise as a domain, or build the inputs that meet it"
-        };
+        if passed == tried {
+            let advice =
+                "run more trials, or widen the domain; an object varies only in its typed parameters";
+            return Ruling::because(Verdict::VACUOUS, format!("too few distinct inputs were drawn: {tried}"))
+                .advise(advice);
+        }
         Ruling::because(Verdict::VACUOUS, format!("only {passed} of {tried} inputs met the premise and ran"))
-            .advise(advice)
+            .advise("state the premise as a domain, or build the inputs that meet it")
     } else if tally.rests_on_floor() {
         Ruling::because(
             Verdict::UNKNOWN,

@@ -2,7 +2,7 @@
 
 use claimant_contract::{Description, Domain, Parameter, Passing, Value};
 use claimant_grammar::{Kind, is_builtin, parse};
-use claimant_inputs::unresolved;
+use claimant_inputs::why_undrawable;
 
 use crate::check::Ruling;
 use crate::verdict::Verdict;
@@ -116,7 +116,7 @@ impl Signature {
         {
             let is_needed = at == 0 || !(parameter.optional || parameter.passing == Passing::Rest);
             let name = &parameter.name;
-            match parameter.domain.as_ref().map(|domain| (domain, unresolved(domain))) {
+            match parameter.domain.as_ref().map(|domain| (domain, why_undrawable(domain))) {
                 Some((domain, None)) => {
                     in_order &= parameter.passing != Passing::Keyword && (!is_needed || options.is_empty());
                     if is_needed { &mut slots } else { &mut options }
@@ -125,11 +125,8 @@ impl Signature {
                 _ if !is_needed || (parameter.optional && parameter.passing == Passing::Keyword) => {
                     in_order = false
                 }
-                Some((_, Some(written))) => {
-                    return Err(needs_types(
-                        format!("values of `{written}` cannot be drawn for `{name}`"),
-                        name,
-                    ));
+                Some((_, Some(why))) => {
+                    return Err(needs_types(format!("`{name}` has no domain: {why}"), name));
                 }
                 None => return Err(needs_types(format!("`{name}` has no type"), name)),
             }

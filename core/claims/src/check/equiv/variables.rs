@@ -2,7 +2,7 @@
 
 use claimant_contract::{Call, Domain, Items, Parameter, Passing, Symbol, Value};
 use claimant_grammar::Argument;
-use claimant_inputs::{describe, is_rest, of_parameter, unresolved};
+use claimant_inputs::{describe, is_rest, of_parameter, unresolved, why_undrawable};
 use claimant_workspace::problem::did_you_mean;
 
 use super::LABELS;
@@ -292,10 +292,8 @@ impl Pair {
     }
 
     fn untyped(&self) -> Box<Ruling> {
-        let why = match self.parameters.iter().find_map(|parameter| unresolved(parameter.domain.as_ref()?)) {
-            Some(annotation) => {
-                format!("`{}` has no domain: values of `{annotation}` cannot be drawn", self.name)
-            }
+        let why = match self.parameters.iter().find_map(|it| why_undrawable(it.domain.as_ref()?)) {
+            Some(why) => format!("`{}` has no domain: {why}", self.name),
             None => format!("`{}` has no domain, and no annotation or claim to take one from", self.name),
         };
         bad_domain(&self.name, why)
