@@ -7,6 +7,7 @@
 const { isDeepStrictEqual } = require("node:util");
 const { fullName, isNamed, parametersOf } = require("./adopted-names.cjs");
 const { announce, plan, record } = require("./adopted-plan.cjs");
+const { check } = require("./check.cjs");
 const { decode } = require("./decode.cjs");
 const { encode, textOf } = require("./encode.cjs");
 const { failureOf } = require("./errors.cjs");
@@ -113,7 +114,7 @@ function* examine(fc, property, parameters, wanted, ordinal) {
   let [drawn, steps] = [0, 0];
   const watched = Object.create(property);
   watched.run = (/** @type {unknown[]} */ args, /** @type {unknown[]} */ ...rest) => {
-    if (failing && ++steps > MAX_SHRINK_STEPS) return property.isAsync() ? Promise.resolve(null) : null;
+    if (failing && ++steps > MAX_SHRINK_STEPS) return property.isAsync?.() ? Promise.resolve(null) : null;
     const input = capture(args, names);
     // While fast-check shrinks, only it knows the path, so the input before may have to stand in.
     const place = { seed: settings.seed, path: settings.path || `${drawn++}` };
@@ -124,7 +125,7 @@ function* examine(fc, property, parameters, wanted, ordinal) {
       return result;
     };
     const result = property.run(args, ...rest);
-    return property.isAsync() ? result.then(note) : note(result);
+    return result?.then ? result.then(note) : note(result);
   };
 
   const { examples = [], ...own } = { ...fc.readConfigureGlobal(), ...parameters };
@@ -136,7 +137,7 @@ function* examine(fc, property, parameters, wanted, ordinal) {
   const report = { runs: 0, pins: pinned.length };
   for (const run of wanted.trials > 0 ? [...pinned, search] : pinned) {
     [settings, drawn] = [{ ...base, ...run }, 0];
-    const details = yield fc.check(watched, settings);
+    const details = yield check(fc, watched, settings);
     const { seed, counterexamplePath: path, numRuns, numSkips } = details;
     if (run === search || wanted.trials === 0) report.runs += numRuns;
     if (failing) {
@@ -165,8 +166,10 @@ function assert(fc, property, parameters) {
   const test = path && fullName(path);
   const fitting = plan.wanted.filter(({ name }) => !path || isNamed(path, name));
   const wanted = fitting.find(({ name }) => name === test) ?? fitting[0];
+  // From fast-check 5 any property may wait, and `assert` always gives a promise.
+  const settled = property.isAsync?.() === false ? undefined : Promise.resolve();
   // A test runner's filter lets other tests through, whose properties are of no interest.
-  if (!wanted) return property.isAsync() ? Promise.resolve() : undefined;
+  if (!wanted) return settled;
   const ordinal = begun.get(test) ?? 0;
   begun.set(test, ordinal + 1);
   const identity = { test, name: wanted.name };
@@ -186,18 +189,19 @@ function assert(fc, property, parameters) {
     return undefined;
   };
   const steps = examine(fc, property, parameters, wanted, ordinal);
-  const drive = async () => {
-    let step = steps.next();
-    while (!step.done) step = steps.next(await step.value);
-    conclude(step.value);
+  /** @type {(details?: Dynamic) => Promise<void> | undefined} */
+  const resume = (details) => {
+    const { done, value } = steps.next(details);
+    if (done) return conclude(value);
+    return value.then ? value.then(resume) : resume(value);
   };
-  if (property.isAsync()) return drive().finally(end);
+  /** @type {Promise<void> | undefined} */
+  let waiting;
   try {
-    let step = steps.next();
-    while (!step.done) step = steps.next(step.value);
-    return conclude(step.value);
+    waiting = resume();
+    return waiting?.finally(end) ?? settled;
   } finally {
-    end();
+    if (waiting === undefined) end();
   }
 }
 

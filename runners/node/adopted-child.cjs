@@ -7,11 +7,12 @@ const { promises, realpathSync, writeFileSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
+const { parseArgs } = require("node:util");
 const { plan, record } = require("./adopted-plan.cjs");
 
 const { stringify } = JSON;
-const { root } = plan.setup;
-const project = createRequire(join(root, "package.json"));
+const root = plan.script.folder;
+const project = createRequire(join(plan.setup.root, "package.json"));
 const ASSERT = join(__dirname, "adopted-assert.cjs");
 const GUARD = join(__dirname, "adopted-guard.cjs");
 /** The supervisor limits the time of each run of a property, so the test as a whole needs no limit. */
@@ -27,6 +28,15 @@ const exported = plan.exports.filter((name) => name !== "default" && name !== "_
 function write(name, text) {
   writeFileSync(join(plan.folder, name), text);
   return join(plan.folder, name);
+}
+
+/**
+ * Some of the script's arguments. The others choose tests, or say how to report on them.
+ * @type {(options: import("node:util").ParseArgsConfig["options"]) => Dynamic}
+ */
+function scripted(options = {}) {
+  const { values } = parseArgs({ args: plan.script.arguments, options, strict: false });
+  return Object.fromEntries(Object.entries(values).filter(([name]) => name in options));
 }
 
 /**
@@ -52,7 +62,7 @@ function recordResults({ testResults }) {
       record("tests", { path, status: outcome, message: failureMessages?.[0]?.split("\n", 1)[0] ?? "" });
     }
   }
-  if (testResults.length > 0) record("facts", { finished: true });
+  record("facts", { finished: true, excluded: testResults.length === 0 });
 }
 
 /** Vite would leave a folder in `node_modules` for its compiled configuration, unless it cannot. */
@@ -66,38 +76,63 @@ function denyViteItsFolder() {
   );
 }
 
+/**
+ * Has one of vitest's projects import the stand-in. A plugin would reach only the project at the root.
+ * @param {Dynamic} project
+ */
+function substitute({ vite }) {
+  const code = `import { createRequire } from "node:module";
+    import * as real from "claimant:fast-check";
+    const fc = createRequire(${stringify(ASSERT)})(${stringify(ASSERT)}).intercept(real);
+    export default fc;
+    export const { ${exported} } = fc;`;
+  const standIn = write("fast-check.mjs", code);
+  // Vite 5 has no environments.
+  for (const { pluginContainer: plugins } of Object.values(vite.environments ?? { vite })) {
+    const [resolveId, load] = [plugins.resolveId.bind(plugins), plugins.load.bind(plugins)];
+    plugins.resolveId = async (/** @type {string} */ id, /** @type {unknown[]} */ ...rest) => {
+      if (id === "claimant:fast-check") return resolveId("fast-check", plan.file, ...rest.slice(1));
+      return id === "fast-check" ? { id: standIn } : resolveId(id, ...rest);
+    };
+    // Some versions of Vite read no file outside the project.
+    plugins.load = async (/** @type {string} */ id, /** @type {unknown[]} */ ...rest) =>
+      id === standIn ? code : load(id, ...rest);
+  }
+}
+
+/** A reporter is the first to see the projects. */
+const PREPARER = {
+  onInit(/** @type {Dynamic} */ context) {
+    context.projects.forEach(substitute);
+    // A native compiler reads the configuration, which may lie above the project.
+    const paths = [context, ...context.projects].flatMap(({ vite }) => vite.config.configFileDependencies);
+    record("facts", { observed: { paths } });
+  },
+};
+
 async function vitest() {
   require(GUARD);
   // Tests run in workers. What is done here is vitest's own work, apart from a global setup.
   require("./guard.cjs").policy.onTrusted = () => undefined;
   denyViteItsFolder();
-  const standIn = write(
-    "fast-check.mjs",
-    `import { createRequire } from "node:module";
-    import * as real from "claimant:fast-check";
-    const fc = createRequire(${stringify(ASSERT)})(${stringify(ASSERT)}).intercept(real);
-    export default fc;
-    export const { ${exported} } = fc;`,
-  );
-  const plugin = {
-    name: "claimant",
-    enforce: "pre",
-    /** @type {(this: Dynamic, id: string) => unknown} */
-    resolveId(id) {
-      if (id === "claimant:fast-check") return this.resolve("fast-check", plan.file, { skipSelf: true });
-      return id === "fast-check" ? standIn : undefined;
-    },
-  };
   process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --require ${stringify(GUARD)}`;
   const { startVitest } = await import(vitestEntry());
   const outputFile = join(plan.folder, "report.json");
   const options = {
     root,
+    ...scripted({
+      config: { type: "string", short: "c" },
+      root: { type: "string", short: "r" },
+      dir: { type: "string" },
+      environment: { type: "string" },
+      globals: { type: "boolean" },
+      mode: { type: "string" },
+    }),
     run: true,
     pool: "forks",
     cache: false,
     coverage: { enabled: false },
-    reporters: ["json"],
+    reporters: ["json", PREPARER],
     outputFile,
     retry: 0,
     bail: 0,
@@ -108,7 +143,7 @@ async function vitest() {
   };
   // Vitest writes no snapshots in CI.
   process.env.CI = "true";
-  const context = await startVitest("test", [plan.file], options, { plugins: [plugin] });
+  const context = await startVitest("test", [plan.file], options);
   const suiteErrors = (/** @type {Dynamic} */ task) =>
     task.tasks ? [...(task.result?.errors ?? []), ...task.tasks.flatMap(suiteErrors)] : [];
   const [stray] = [...context.state.getUnhandledErrors(), ...context.state.getFiles().flatMap(suiteErrors)];
@@ -137,7 +172,8 @@ async function jest() {
     ${[...exported, "default"].map((name) => `exports.${name} = fc.${name};`).join("\n")}`,
   );
   const cli = createRequire(createRequire(project.resolve("jest")).resolve("jest-cli"));
-  const { config } = await cli("jest-config").readInitialOptions(root);
+  const { config: named, ...given } = scripted({ config: { type: "string", short: "c" }, env: { type: "string" } });
+  const { config } = await cli("jest-config").readInitialOptions(named ?? root);
   config.moduleNameMapper = { "^fast-check$": standIn, ...config.moduleNameMapper };
   config.haste = { ...config.haste, forceNodeFilesystemAPI: true };
   // The project's reporters and cache would write outside the scratch folder.
@@ -149,7 +185,9 @@ async function jest() {
   });
   const argv = { _: [plan.file], config: stringify(config), runTestsByPath: true, runInBand: true, ci: true };
   const options = {
+    ...given,
     ...argv,
+    passWithNoTests: true,
     testNamePattern,
     testTimeout: TEST_TIMEOUT_MS,
     coverage: false,

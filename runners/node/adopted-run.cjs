@@ -1,7 +1,7 @@
 // Starts the process that runs adopted tests, passes on what it is trying, and collects what it recorded.
 "use strict";
 
-/** @import { Dynamic, Plan, Run } from "./contract" */
+/** @import { Dynamic, Intent, Plan, Run } from "./contract" */
 
 const { spawn } = require("node:child_process");
 const fs = require("node:fs");
@@ -37,12 +37,13 @@ function runChild(plan) {
   fs.writeFileSync(planFile, JSON.stringify(plan));
   fs.writeFileSync(join(plan.folder, "pulse"), "[0, null]");
   const isOwnLoader = plan.framework === "node";
-  const flags = isOwnLoader ? [`--test-reporter=${join(__dirname, "adopted-reporter.mjs")}`] : [];
+  const flags = isOwnLoader ? [`--test-reporter=${join(__dirname, "adopted-reporter.mjs")}`] : plan.script.options;
+  const env = { ...process.env, ...Object.fromEntries(plan.script.variables) };
   // The limit on the heap must reach the test runner's workers, which the supervisor does not measure.
-  const NODE_OPTIONS = [...process.execArgv, process.env.NODE_OPTIONS ?? ""].join(" ");
+  const NODE_OPTIONS = [...process.execArgv, env.NODE_OPTIONS ?? ""].join(" ");
   const child = spawn(process.execPath, [...flags, join(__dirname, "adopted-child.cjs")], {
-    cwd: setup.root,
-    env: { ...process.env, NODE_OPTIONS, CLAIMANT_PLAN: planFile, NO_COLOR: "1" },
+    cwd: isOwnLoader ? setup.root : plan.script.folder,
+    env: { ...env, NODE_OPTIONS, CLAIMANT_PLAN: planFile, NO_COLOR: "1" },
     stdio: isOwnLoader ? ["ignore", "pipe", "pipe", 3, 4] : ["ignore", "pipe", "pipe"],
   });
   let output = "";
@@ -91,12 +92,9 @@ function absorb(plan, facts) {
   resolve(plan.file, plan.file, false);
 }
 
-/**
- * @param {Omit<Plan, "folder">} intent
- * @returns {Promise<Run>}
- */
-async function run(intent) {
-  const plan = { ...intent, folder: fs.mkdtempSync(join(setup.scratch, "adopted-")) };
+/** @type {(intent: Intent, script: Plan["script"]) => Promise<Run>} */
+async function runWith(intent, script) {
+  const plan = { ...intent, script, folder: fs.mkdtempSync(join(setup.scratch, "adopted-")) };
   const ended = await runChild(plan);
   /** @param {string} name */
   const lines = (name) =>
@@ -107,6 +105,20 @@ async function run(intent) {
   const [tests, assertions, facts] = ["tests", "assertions", "facts"].map(lines);
   absorb(plan, facts);
   return { ...ended, tests, assertions, facts, input: pulseOf(plan.folder)?.[1] ?? null };
+}
+
+/**
+ * Tries each script until one reaches the file's tests. If none does, the first that took the file says why.
+ * @type {(intent: Intent) => Promise<Run>}
+ */
+async function run(intent) {
+  const attempts = [];
+  for (const script of intent.scripts) {
+    const attempt = await runWith(intent, script);
+    if (intent.framework === "node" || attempt.tests.length + attempt.assertions.length > 0) return attempt;
+    attempts.push(attempt);
+  }
+  return attempts.find(({ facts }) => !facts.some((fact) => fact.excluded)) ?? attempts[0];
 }
 
 module.exports = { run };

@@ -1,9 +1,10 @@
 // Has the project's own test runner run existing tests, and reads what became of the properties in them.
 "use strict";
 
-/** @import { Adopted, Assertion, Plan, Probe, Probed, Run, TestResult } from "./contract" */
+/** @import { Adopted, Assertion, Intent, Plan, Probe, Probed, Run, Script, TestResult } from "./contract" */
 
 const fs = require("node:fs");
+const { createRequire } = require("node:module");
 const { join } = require("node:path");
 const { fullName, isNamed, parametersAfter } = require("./adopted-names.cjs");
 const { run } = require("./adopted-run.cjs");
@@ -19,24 +20,30 @@ const observed = require("./observed.cjs");
  */
 const foreseen = new Map();
 
-/** @type {(source: string) => Plan["framework"] | undefined} */
-function frameworkOf(source) {
+/** @type {(source: string, scripts: Script[]) => Plan["framework"] | undefined} */
+function frameworkOf(source, scripts) {
   if (/["']node:test["']/.test(source)) return "node";
   if (/["'](@fast-check\/)?vitest["']/.test(source)) return "vitest";
   if (/["'](@jest\/globals|@fast-check\/jest)["']/.test(source)) return "jest";
-  const manifest = join(setup.root, "package.json");
-  const script = fs.existsSync(manifest) ? JSON.parse(fs.readFileSync(manifest, "utf8")).scripts?.test : "";
-  const known = /** @type {const} */ (["vitest", "jest"]);
-  return known.find((name) => script?.includes(name)) ?? known.find(isInstalled);
+  const scripted = scripts.find(({ framework }) => framework !== "node");
+  return scripted?.framework ?? /** @type {const} */ (["vitest", "jest"]).find(isInstalled);
+}
+
+/**
+ * The ways to start a test runner: as the project's script does, without its arguments, and as those further up do.
+ * @type {(framework: Plan["framework"], scripts: Script[]) => Script[]}
+ */
+function startsOf(framework, scripts) {
+  const fitting = scripts.filter((script) => script.framework === framework);
+  const own = fitting.find(({ folder }) => folder === setup.root);
+  const plain = { folder: setup.root, framework, variables: [], options: [], ...own, arguments: [] };
+  return [...(own?.arguments.length ? [own] : []), plain, ...fitting.filter((script) => script !== own)];
 }
 
 /** @param {string} name */
 function isInstalled(name) {
-  try {
-    return Boolean(require.resolve(`${name}/package.json`, { paths: [setup.root] }));
-  } catch {
-    return false;
-  }
+  const folders = createRequire(join(setup.root, "package.json")).resolve.paths(name) ?? [];
+  return folders.some((folder) => fs.existsSync(join(folder, name, "package.json")));
 }
 
 /** @param {Probe} probe */
@@ -44,7 +51,7 @@ const adoptedBy = (probe) => /** @type {{ adopted: Adopted }} */ (probe.property
 
 /**
  * How to run probes of one file, or why they cannot be.
- * @type {(probes: Probe[]) => Omit<Plan, "folder"> | Probed}
+ * @type {(probes: Probe[]) => Intent | Probed}
  */
 function planOf(probes) {
   const relative = adoptedBy(probes[0]).file;
@@ -52,7 +59,9 @@ function planOf(probes) {
   observed.paths.add(file);
   if (!fs.existsSync(file)) return { broken: `${relative} does not exist` };
   const source = fs.readFileSync(file, "utf8");
-  const framework = frameworkOf(source);
+  /** @type {Script[]} */
+  const declared = ask("scripts");
+  const framework = frameworkOf(source, declared);
   if (framework === undefined) return { uninstalled: "vitest or jest" };
   const absent = ["fast-check", framework].find((name) => name !== "node" && !isInstalled(name));
   if (absent) return { uninstalled: absent };
@@ -63,7 +72,8 @@ function planOf(probes) {
     return { name, seed: seedOf(seed), trials, pins, parameters: parametersAfter(code, name) };
   });
   const isConcurrent = /\bconcurrent\b/.test(source);
-  return { framework, file, wanted, isConcurrent, setup, exports: Object.keys(fastCheck()) };
+  const scripts = startsOf(framework, declared);
+  return { framework, scripts, file, wanted, isConcurrent, setup, exports: Object.keys(fastCheck()) };
 }
 
 /**
@@ -136,6 +146,8 @@ async function alone(probe) {
   const failure = facts.find((fact) => fact.failure)?.failure;
   if (failure) throw new Stop(failure);
   if (test) return conclude(result, test, probe);
+  if (facts.some((fact) => fact.excluded))
+    return { broken: `${plan.framework}'s configuration leaves out ${file}` };
   return facts.some((fact) => fact.finished)
     ? { broken: `${file} has no test "${name}"` }
     : { unsettled: `the test did not run: ${output}` };

@@ -27,8 +27,11 @@ const UNICODE = [
   [0x10000, 0x10ffff],
 ];
 
+/** Fast-check cannot give the domain's values. */
+class Undrawable extends RangeError {}
+
 /** The domain has no values. */
-class Empty extends RangeError {}
+class Empty extends Undrawable {}
 
 /** @type {(a: bigint, b: bigint) => bigint} */
 const floorDivide = (a, b) => a / b - (a % b < 0n ? 1n : 0n);
@@ -43,7 +46,7 @@ function keeping(arbitrary, accept) {
   let rejections = 0;
   return arbitrary.filter((value) => {
     rejections = accept(value) ? 0 : rejections + 1;
-    if (rejections > MAX_REJECTIONS) throw new RangeError("fast-check found no value that is in the domain");
+    if (rejections > MAX_REJECTIONS) throw new Undrawable("fast-check found no value that is in the domain");
     return rejections === 0;
   });
 }
@@ -104,6 +107,7 @@ function floats(fc, { bounds = {}, nan = false, infinite = false }) {
 /** @type {(fc: FastCheck, domain: Domains["str"]) => Arbitrary<Wire>} */
 function strings(fc, { length = {}, alphabet, regex }) {
   if (regex !== undefined) {
+    if (!fc.stringMatching) throw new Undrawable("a `regex` domain needs fast-check 3.10 or later");
     const pattern = new RegExp(
       `^(?:${regex.replaceAll("(?P<", "(?<")})$`,
       /\\[pPu]\{|[^\0-\uffff]/u.test(regex) ? "u" : "",
@@ -316,4 +320,4 @@ function arbitrariesOf(fc, custom) {
   return of;
 }
 
-module.exports = { arbitrariesOf };
+module.exports = { Undrawable, arbitrariesOf };

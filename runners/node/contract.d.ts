@@ -25,7 +25,7 @@ export interface Handle {
   types?: string[];
   recipe?: Call;
   nth?: number;
-  equality?: "own" | "identity" | "view";
+  equality?: "own" | "identity" | "view" | "singleton";
   view?: Wire;
   fields?: [string, Wire][];
   whole?: boolean;
@@ -254,12 +254,26 @@ export interface Plan {
   wanted: Wanted[];
   /** The whole name of the only test to run. */
   exact?: string;
+  script: Script;
   /** Whether its tests may overlap. */
   isConcurrent: boolean;
   setup: Setup;
   /** The names that fast-check exports. */
   exports: string[];
   folder: string;
+}
+
+/** A plan that may be carried out with any of several scripts, best first. */
+export type Intent = Omit<Plan, "folder" | "script"> & { scripts: Script[] };
+
+/** How the `package.json` of `folder` starts a test runner. */
+export interface Script {
+  folder: string;
+  framework: Plan["framework"];
+  variables: [string, string][];
+  /** For Node itself. */
+  options: string[];
+  arguments: string[];
 }
 
 export interface Wanted {

@@ -9,6 +9,7 @@ const { createRequire } = require("node:module");
 const { join } = require("node:path");
 const { arbitrariesOf } = require("./arbitraries.cjs");
 const { ask, progress } = require("./channel.cjs");
+const { check } = require("./check.cjs");
 const { encode } = require("./encode.cjs");
 const { setup } = require("./host.cjs");
 const { unobserved } = require("./observed.cjs");
@@ -37,6 +38,22 @@ function seedOf(seed) {
   return seed ^ (seed / 2 ** 32);
 }
 
+/**
+ * What `fc.sample` gives, which from fast-check 5 is a promise, and so of no use inside an arbitrary.
+ * @type {<T>(arbitrary: Arbitrary<T>, settings: { seed: number, path?: string, numRuns: number }) => T[]}
+ */
+function sample(arbitrary, settings) {
+  const fc = fastCheck();
+  /** @type {Dynamic[]} */
+  const values = [];
+  const collect = fc.property(arbitrary, (value) => {
+    // A path into the shrinking of a value lifts the limit on runs.
+    if (values.push(value) === settings.numRuns) throw new fc.PreconditionFailure(true);
+  });
+  check(fc, collect, settings);
+  return values;
+}
+
 /** @type {(symbol: Sym) => Promise<Arbitrary<unknown>>} */
 async function customOf(symbol) {
   const found = await symbols.find(symbol);
@@ -50,7 +67,7 @@ async function customOf(symbol) {
  * @param {Dynamic[]} args
  */
 async function rebuild([symbol, seed, path]) {
-  return fastCheck().sample(await customOf(JSON.parse(symbol)), { seed, path, numRuns: 1 })[0];
+  return sample(await customOf(JSON.parse(symbol)), { seed, path, numRuns: 1 })[0];
 }
 
 /**
@@ -70,7 +87,7 @@ async function replayable(symbol) {
     /** @param {Random} random */
     generate(random) {
       const seed = random.nextInt(0, 2 ** 31 - 1);
-      return placed(fc.sample(custom, { seed, path: "0", numRuns: 1 })[0], seed, "0");
+      return placed(sample(custom, { seed, path: "0", numRuns: 1 })[0], seed, "0");
     }
 
     /** @type {Dynamic} */
@@ -78,8 +95,10 @@ async function replayable(symbol) {
 
     /** @type {(value: Wire, context: Dynamic) => Stream<Value<Wire>>} */
     shrink(_value, { seed, path }) {
-      const smaller = fc.sample(custom, { seed, path: `${path}:0`, numRuns: MAX_SIBLINGS });
-      return fc.stream(smaller.entries()).map(([index, value]) => placed(value, seed, `${path}:${index}`));
+      const smaller = sample(custom, { seed, path: `${path}:0`, numRuns: MAX_SIBLINGS });
+      // Fast-check 5 takes the language's own iterators.
+      const entries = fc.stream?.(smaller.entries()) ?? smaller.entries();
+      return entries.map(([index, value]) => placed(value, seed, `${path}:${index}`));
     }
   }
   return new Replayable();
@@ -92,10 +111,8 @@ function arbitraryOf(domain) {
 
 /** @param {Search} search */
 async function draw({ domain, seed, count }) {
-  const fc = fastCheck();
   const arbitrary = (await arbitraryOf(domain)).map((value) => (progress(), value));
-  const property = fc.property(arbitrary, () => true);
-  return fc.sample(property, { seed: seedOf(seed), numRuns: count }).map(([value]) => value);
+  return sample(arbitrary, { seed: seedOf(seed), numRuns: count });
 }
 
 /** @param {Search} search */
@@ -110,7 +127,7 @@ async function find({ domain, seed, count }) {
     smallest = [value];
     return false;
   });
-  fc.check(property, { seed: seedOf(seed), numRuns: count });
+  check(fc, property, { seed: seedOf(seed), numRuns: count });
   return smallest;
 }
 

@@ -4,8 +4,10 @@
 /** @import { Dynamic, Failure, Probe, Probed, Statement, Wire, Witness } from "./contract" */
 /** @typedef {"held" | "rejected" | { failure: Failure | null }} Outcome a failure of null is a statement that is false */
 
+const { Undrawable } = require("./arbitraries.cjs");
 const { build } = require("./calls.cjs");
 const { ask, send } = require("./channel.cjs");
+const { check } = require("./check.cjs");
 const { textOf } = require("./encode.cjs");
 const { MAX_SHRINK_STEPS, arbitraryOf, fastCheck, seedOf } = require("./engine.cjs");
 const { failureOf, raisedOf } = require("./errors.cjs");
@@ -164,7 +166,7 @@ async function search(statement, { seed, trials, pins }) {
         throw new fc.PreconditionFailure(outcome === undefined);
       return outcome === "held";
     });
-    const details = await fc.check(property, {
+    const details = await check(fc, property, {
       seed: seedOf(seed),
       numRuns: trials,
       maxSkipsPerRun: MAX_SKIPS_PER_RUN,
@@ -190,6 +192,7 @@ async function probe(statement, request) {
     return await search(statement, request);
   } catch (error) {
     if (error instanceof Unbound) return { unbound: error.message };
+    if (error instanceof Undrawable) return { unsettled: error.message };
     if (error instanceof Broken) return { broken: error.message };
     throw error;
   }

@@ -268,6 +268,41 @@ fn test_prop_runs_in_one_start_of_vitest() {
 }
 
 #[test]
+fn a_property_runs_as_the_test_script_says() {
+    let repo = javascript(
+        ("m.test.mjs", "import fc from 'fast-check'; import { same } from './m.cjs';"),
+        "it('same', () => fc.assert(fc.property(fc.nat(), (n) => same(n) < process.env.TOP * FACTOR)));",
+    );
+    let script = "TOP=25 node --experimental-vm-modules node_modules/.bin/jest --config unit.json";
+    repo.write("package.json", &json!({"scripts": {"test": script}}).to_string())
+        .write("unit.json", r#"{"testMatch": ["**/*.test.mjs"], "globals": {"FACTOR": 2}}"#);
+    adopt(&repo, "m.test.mjs", &[("same", "same")]);
+    repo.verify().passes();
+}
+
+#[test]
+fn a_member_of_a_workspace_is_tested_from_its_root() {
+    let repo = Repo::with_engines();
+    let config = |test: &str| format!("export default {{ test: {test} }};");
+    repo.write("package.json", r#"{"scripts": {"test": "vitest"}}"#)
+        .write(
+            "vitest.config.mjs",
+            &config("{ projects: [{ test: { globals: true, include: ['one/*.test.ts'] } }] }"),
+        )
+        .write("one/package.json", "{}")
+        .write("one/m.ts", "export const same = (n: number) => (n >= 50 ? 0 : n);")
+        .write(
+            "one/m.test.ts",
+            "import fc from 'fast-check'; import { same } from './m';
+            it('same', () => fc.assert(fc.property(fc.nat(), (n) => same(n) === n)));",
+        )
+        .write("one/all.claims.yaml", "m.same: {claims: [{name: same, property: 'm.test.ts::same'}]}");
+    repo.verify().refutes("same", json!({"n": 50}));
+    repo.write("vitest.config.mjs", &config("{ include: ['two/*.test.ts'] }"));
+    repo.verify().says("same", "configuration leaves out m.test.ts");
+}
+
+#[test]
 fn a_missing_test_runner_is_the_environment() {
     let repo = javascript(VITEST, "");
     fs::remove_file(repo.root.join("node_modules")).unwrap();

@@ -33,6 +33,7 @@ const RUNNER: &[(&str, &str)] = embed![
     "arbitraries.cjs",
     "calls.cjs",
     "channel.cjs",
+    "check.cjs",
     "decode.cjs",
     "decorators.cjs",
     "encode.cjs",
@@ -100,6 +101,7 @@ pub(crate) struct Node {
 enum Question {
     Files,
     Changes,
+    Scripts,
     Load(PathBuf),
     Reload { file: PathBuf, javascript: String, lines: Vec<u32> },
     Resolve { from: PathBuf, specifier: String, require: bool },
@@ -124,6 +126,7 @@ impl Node {
         match question {
             Question::Files => self.files.iter().map(|file| json!(self.root.join(file))).collect(),
             Question::Changes => json!(self.modules.changes()),
+            Question::Scripts => json!(crate::suite::starts(&self.root, &self.repository)),
             Question::Load(file) => json!(*self.modules.load(&file)),
             Question::Reload { file, javascript, lines } => {
                 json!(*self.modules.reload(&file, javascript, &lines))

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use claimant_workspace::runtime::ProjectSite;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::node_files;
 use super::script::Script;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Framework {
     Vitest,
     Jest,
@@ -34,16 +36,7 @@ impl Framework {
         named: Option<&str>,
     ) -> anyhow::Result<Option<(Self, Script)>> {
         let own = manifest(site.root);
-        let scripts = own["scripts"].as_object().into_iter().flatten();
-        let mut scripts: Vec<_> =
-            scripts.filter(|(name, _)| name.split(':').next() == Some("test")).collect();
-        scripts.sort_by_key(|(name, _)| name.len());
-        let scripts =
-            scripts.into_iter().filter_map(|(name, text)| Some((name, Script::parse(text.as_str()?)?)));
-        // A script such as `test:e2e` shows the framework, but its options are for other tests.
-        let mut scripted = scripts.map(|(name, (framework, script))| {
-            (framework, if matches!(&**name, "test" | "test:unit") { script } else { Script::default() })
-        });
+        let mut scripted = scripted(&own);
         if let Some(name) = named {
             let Some(framework) = Self::ALL.into_iter().find(|framework| framework.name() == name) else {
                 bail!("`{name}` is not a test framework for TypeScript: use vitest, jest or node:test");
@@ -81,6 +74,53 @@ impl Framework {
             format!("{name} is not installed in {}: install the project's packages", site.root.display())
         })
     }
+}
+
+/// How the `package.json` of a folder starts a framework.
+#[derive(Serialize)]
+pub(crate) struct Start {
+    folder: PathBuf,
+    framework: Framework,
+    #[serde(flatten)]
+    script: Script,
+}
+
+/// The first script for each framework in the project, then in each folder above it.
+pub(crate) fn starts(root: &Path, repository: &Path) -> Vec<Start> {
+    let mut starts: Vec<Start> = Vec::new();
+    for folder in root.ancestors().take_while(|folder| folder.starts_with(repository)) {
+        for (framework, script) in scripted(&manifest(folder)) {
+            if !starts.iter().any(|start| start.folder == folder && start.framework == framework) {
+                starts.push(Start { folder: folder.to_owned(), framework, script });
+            }
+        }
+    }
+    starts
+}
+
+/// How the nearest script above a project would run vitest on its tests alone, unless it configures its own.
+pub(super) fn vitest_above(site: &ProjectSite<'_>) -> Option<Script> {
+    if site.files.iter().any(|file| file.starts_with("vitest.config.")) {
+        return None;
+    }
+    let is_above = |start: &Start| start.framework == Framework::Vitest && start.folder != site.root;
+    let Start { folder, mut script, .. } = starts(site.root, site.repository).into_iter().find(is_above)?;
+    let member = site.root.strip_prefix(folder).ok()?;
+    let up = "../".repeat(member.components().count());
+    script.arguments.extend([format!("--root={up}"), format!("{}/", member.display())]);
+    Some(script)
+}
+
+/// The test scripts that run a known framework, `test` first.
+fn scripted(manifest: &Value) -> impl Iterator<Item = (Framework, Script)> {
+    let scripts = manifest["scripts"].as_object().into_iter().flatten();
+    let mut scripts: Vec<_> = scripts.filter(|(name, _)| name.split(':').next() == Some("test")).collect();
+    scripts.sort_by_key(|(name, _)| name.len());
+    let scripts = scripts.into_iter().filter_map(|(name, text)| Some((name, Script::parse(text.as_str()?)?)));
+    // A script such as `test:e2e` shows the framework, but its options are for other tests.
+    scripts.map(|(name, (framework, script))| {
+        (framework, if matches!(&**name, "test" | "test:unit") { script } else { Script::default() })
+    })
 }
 
 /// From the project up to the repository.

@@ -46,6 +46,7 @@ pub(super) struct Launcher {
     pub setup: Setup,
     program: PathBuf,
     script: Script,
+    fallback: Option<Script>,
     runner: PathBuf,
     selection: Vec<String>,
     /// Where claimant finds them itself.
@@ -102,6 +103,7 @@ impl Launcher {
             },
             program: suite.program.clone(),
             script: suite.script.clone(),
+            fallback: suite.fallback.clone(),
             runner,
             selection: stage.selection.to_vec(),
             node_files: node_files.unwrap_or_default(),
@@ -200,17 +202,25 @@ impl Launcher {
     fn host(&mut self, file: &str) -> Result<&mut Host, Lost> {
         let host = match self.host.take() {
             Some(host) => host,
-            None => {
-                let mut process =
-                    Process::spawn(self.command(file), self.setup.memory_limit).map_err(|error| {
-                        Lost::Faulty(format!("cannot start {}: {error}", self.program.display()))
-                    })?;
-                let hello = exchange(&mut process, &line(&self.setup), SETUP_PATIENCE)
-                    .inspect_err(|_| self.last_output = process.output())?;
-                Host { process, hello, warm: HashSet::new(), is_spent: false, stale: Vec::new() }
-            }
+            None => match (self.start(file), self.fallback.take()) {
+                (Ok(host), _) if !host.hello.units.is_empty() => host,
+                (Ok(_) | Err(Lost::Ended(_)), Some(script)) => {
+                    self.setup.arguments.clone_from(&script.arguments);
+                    self.script = script;
+                    self.start(file)?
+                }
+                (started, _) => started?,
+            },
         };
         Ok(self.host.insert(host))
+    }
+
+    fn start(&mut self, file: &str) -> Result<Host, Lost> {
+        let mut process = Process::spawn(self.command(file), self.setup.memory_limit)
+            .map_err(|error| Lost::Faulty(format!("cannot start {}: {error}", self.program.display())))?;
+        let hello = exchange(&mut process, &line(&self.setup), SETUP_PATIENCE)
+            .inspect_err(|_| self.last_output = process.output())?;
+        Ok(Host { process, hello, warm: HashSet::new(), is_spent: false, stale: Vec::new() })
     }
 
     fn command(&self, file: &str) -> Command {

@@ -21,6 +21,7 @@ use claimant_workspace::runtime::{Environment, Footing, ProjectSite};
 use claimant_workspace::testing::{Stage, Suite, Tester};
 
 use self::framework::Framework;
+pub(crate) use self::framework::starts;
 use self::host::Launcher;
 use self::learned::Learned;
 use self::script::Script;
@@ -35,6 +36,7 @@ pub fn find(site: &ProjectSite<'_>, framework: Option<&str>) -> anyhow::Result<O
     Ok(Some(Arc::new(NodeSuite {
         framework,
         script,
+        fallback: (framework == Framework::Vitest).then(|| framework::vitest_above(site)).flatten(),
         program: node.program,
         footing,
         repository: site.repository.to_owned(),
@@ -46,6 +48,8 @@ pub fn find(site: &ProjectSite<'_>, framework: Option<&str>) -> anyhow::Result<O
 struct NodeSuite {
     framework: Framework,
     script: Script,
+    /// For when `script` finds no tests, as in a workspace that configures them only at its root.
+    fallback: Option<Script>,
     program: PathBuf,
     footing: Footing,
     repository: PathBuf,

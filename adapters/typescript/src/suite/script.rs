@@ -1,5 +1,7 @@
 //! How a script of `package.json` starts its test runner: with which variables, options and arguments.
 
+use serde::Serialize;
+
 use super::framework::Framework;
 
 /// Node's options whose value may be the next word.
@@ -29,7 +31,7 @@ const DROPPED: &[&str] = &[
     "--watch",
 ];
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(super) struct Script {
     pub variables: Vec<(String, String)>,
     /// For Node itself.

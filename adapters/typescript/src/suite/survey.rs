@@ -49,7 +49,7 @@ impl Surveyor<'_> {
             let (report, mut habits) = match self.study(&unit) {
                 Ok(studied) => studied,
                 Err(Failure::Running(Lost::Ended(how))) => {
-                    survey.broken.push((unit.name(), how));
+                    survey.broken.push((unit.name(), explained(how, &self.launcher.output())));
                     continue;
                 }
                 Err(Failure::Starting(lost) | Failure::Running(lost)) => return Err(lost),
@@ -130,6 +130,18 @@ impl Surveyor<'_> {
         let tests = Some((first..survey.tests.len()).collect());
         survey.shared.push(Shared { ran: self.marked.lines(report.shared.marks), tests });
         survey.broken.extend(report.problem.map(|problem| (unit.name(), problem)));
+    }
+}
+
+/// Node ends by itself when a file of `node:test` does not load, and only its output says why.
+fn explained(ending: String, output: &str) -> String {
+    let is_error = |line: &&str| line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error"));
+    match output.lines().rfind(is_error) {
+        Some(error) if error.contains("Unknown file extension") => {
+            format!("{error}; name a loader in the test script, as in `node --import tsx --test`")
+        }
+        Some(error) => format!("{ending}, after {error}"),
+        None => ending,
     }
 }
 

@@ -53,3 +53,11 @@ fn a_failing_test_is_named() {
     );
     repo.run(&["grade"]).shows(2, &["one.test.js > is two"]);
 }
+
+#[test]
+fn a_file_that_does_not_load_says_why() {
+    let repo = project("{}", &[]);
+    repo.write("one.js", "exports.one = () => 1;")
+        .write("one.test.mjs", "import 'node:test'; import './one.jsx';");
+    repo.write("one.jsx", "").run(&["grade", "one.js"]).shows(2, &["Unknown file extension", "--import tsx"]);
+}

@@ -70,3 +70,18 @@ fn a_global_setup_runs_the_mutant_and_is_torn_down() {
     let log = std::fs::read_to_string(log).unwrap();
     assert!(log.starts_with("up down ") && log.replace("up down ", "").is_empty(), "{log}");
 }
+
+#[test]
+fn a_member_is_graded_with_the_configuration_at_the_root() {
+    let repo = project(r#"{"scripts": {"test": "vitest"}, "devDependencies": {"vitest": "*"}}"#, &["vitest"]);
+    repo.write(
+        "vitest.config.mjs",
+        "export default { test: { globals: true, include: ['all/*/*.test.js'] } };",
+    )
+    .write("all/one/package.json", "{}")
+    .write("all/one/one.js", "export const one = () => 11; // killed")
+    .write("all/one/one.test.js", "import { one } from './one.js'; it('is', () => expect(one()).toBe(11));")
+    .write("all/two/package.json", "{}")
+    .write("all/two/two.test.js", "it('fails', () => expect(1).toBe(2));");
+    grades_as_noted(&repo, &["all/one/one.js"]);
+}
