@@ -6,7 +6,7 @@
 const { inspect, types } = require("node:util");
 const { Stop, typesOf } = require("./errors.cjs");
 
-const { getOwnPropertyDescriptor, getPrototypeOf, is, keys } = Object;
+const { getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, is, keys } = Object;
 const { isArray } = Array;
 const { isFinite, isInteger, isSafeInteger } = Number;
 
@@ -23,6 +23,7 @@ const MAX_TEXT = 200;
 /** Each handle around shared data adds two levels of JSON, for which there is only so much room. */
 const MAX_SHARING_DEPTH = 10;
 const MAX_DECIMAL = 1n << 4096n;
+const INDEX = /^\d+$/;
 const TEXT_STYLE = {
   depth: 2,
   breakLength: Infinity,
@@ -120,10 +121,11 @@ class Encoder {
     const { open, depth } = this;
     const isCycle = open.includes(value);
     if (isCycle && isPlain(value)) throw new Stop({ oversized: "the result contains itself" });
-    this.depth += levelsOf(value);
+    const isData = isPlain(value) && !hasProperties(value);
+    this.depth += levelsOf(value, isData);
     if (this.depth > MAX_DEPTH) throw new Stop({ oversized: "the result is nested too deeply" });
     open.push(value);
-    const wire = (isPlain(value) ? this.data(value) : undefined) ?? this.handle(value, isCycle);
+    const wire = (isData ? this.data(value) : undefined) ?? { object: this.handle(value, isCycle) };
     open.pop();
     this.depth = depth;
     return wire;
@@ -140,7 +142,13 @@ class Encoder {
     }
     const prototype = getPrototypeOf(value);
     if (prototype === null || prototype === Object.prototype) {
-      return { dict: keys(value).map((key) => [this.value(key), this.value(value[key])]) };
+      /** @type {[Wire, Wire][]} */
+      const dict = keys(value).map((key) => [this.value(key), this.value(value[key])]);
+      for (const key of getOwnPropertySymbols(value)) {
+        if (!getOwnPropertyDescriptor(value, key)?.enumerable) continue;
+        dict.push([{ object: { ...this.handle(key, false), equality: "singleton" } }, this.value(value[key])]);
+      }
+      return { dict };
     }
     if (types.isSet(value)) return { set: this.list([...value]) };
     if (types.isMap(value)) {
@@ -163,22 +171,22 @@ class Encoder {
     return list;
   }
 
-  /** @type {(value: Dynamic, isCycle: boolean) => Wire} */
+  /** @type {(value: Dynamic, isCycle: boolean) => Handle} */
   handle(value, isCycle) {
     /** @type {Handle} */
     const handle = {
       types: typesOf(value),
       recipe: this.recipe,
       nth: this.handles.push(value) - 1,
-      equality: typeof value.equals === "function" ? "own" : "identity",
+      equality: equalityOf(value),
       text: textOf(value),
     };
     this.spend(MAX_TEXT);
-    if (isCycle || typeof value !== "object") return { object: handle };
+    if (isCycle || typeof value !== "object") return handle;
     if (isArray(value) || types.isMap(value) || types.isSet(value)) handle.view = this.data(value);
     if (this.fieldDepth < MAX_FIELD_DEPTH && !ArrayBuffer.isView(value)) handle.fields = this.fields(value);
     if (isWhole(value, handle)) handle.whole = true;
-    return { object: handle };
+    return handle;
   }
 
   /**
@@ -189,7 +197,7 @@ class Encoder {
     /** @type {[string, Wire][]} */
     const fields = [];
     const names = keys(object).filter(
-      (name) => name.isWellFormed() && !(isArray(object) && /^\d+$/.test(name)),
+      (name) => name.isWellFormed() && !(isArray(object) && INDEX.test(name)),
     );
     const { room, depth, fieldDepth, open, handles } = this;
     const allowance = (this.room = Math.min(room, MAX_FIELD_BYTES));
@@ -267,12 +275,28 @@ function isPlain(value) {
 }
 
 /**
- * The most levels of JSON that lie between an object and what it holds.
- * @param {Dynamic} value
+ * Whether it is an array with more than its items, as a match of a regular expression is. Indexes are listed first.
+ * @param {object} value
  */
-function levelsOf(value) {
+function hasProperties(value) {
+  if (!isArray(value)) return false;
+  const last = keys(value).pop();
+  return last !== undefined && Number(last) !== value.length - 1 && !INDEX.test(last);
+}
+
+/** @type {(value: Dynamic) => Handle["equality"]} */
+function equalityOf(value) {
+  if (typeof value.equals === "function") return "own";
+  return isArray(value) && isPlain(value) ? "view" : "identity";
+}
+
+/**
+ * The most levels of JSON that lie between an object and what it holds.
+ * @type {(value: Dynamic, isData: boolean) => number}
+ */
+function levelsOf(value, isData) {
   const data = isArray(value) ? 1 : types.isMap(value) ? 5 : 3;
-  return isPlain(value) ? data : 2 + Math.max(data, 2);
+  return isData ? data : 2 + Math.max(data, 2);
 }
 
 const PLAIN = new Set([Array, Object, Set, Map, Date, Buffer].map((type) => type.prototype));

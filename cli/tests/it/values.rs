@@ -67,6 +67,33 @@ fn awkward_javascript_values_cross_the_wire() {
 }
 
 #[test]
+fn symbol_keys_and_the_properties_of_arrays_are_data() {
+    let repo = Repo::new();
+    repo.write(
+        "m.ts",
+        r"
+        const TAG = Symbol('tag');
+        export const tagged = (n: number) => ({ size: 1, [TAG]: n });
+        export const tagOf = (it: any) => it[TAG];
+        export const page = (total: number) => Object.assign([1, 2], { total });
+        export const totalOf = (it: any) => it.total;
+        export const digits = (s: string) => /\d+/.exec(s);
+        ",
+    );
+    let small = "domain: {n: 'int[0, 5]'}";
+    repo.claims(&[
+        ("m.tagged::same", "f(n) == f(n) and f(n / 10 * 3) == f(n * 0.3) and tagOf(f(n)) == n", small),
+        ("m.tagged::differs", "f(n) == f(0)", small),
+        ("m.page::alike", "f(n) == f(n) == [1, 2] and totalOf(f(n)) == f(n).total == n", small),
+        ("m.page::unlike", "f(n) == f(0)", small),
+        ("m.digits::found", "f('a' * n + '7').index == n and f('a7')[0] == '7' and len(f('7')) == 1", small),
+    ]);
+    let run = repo.verify();
+    run.supports(&["same", "alike", "found"]);
+    run.refutes("differs", json!({"n": 1})).refutes("unlike", json!({"n": 1}));
+}
+
+#[test]
 fn a_pin_keeps_an_awkward_witness_exactly() {
     let repo = Repo::new();
     repo.write("m.py", "def no(x) -> bool:\n    return False");

@@ -136,6 +136,11 @@ fn handle(value: &Value) -> Option<&Object> {
     if let Value::Object(object) = value { Some(object) } else { None }
 }
 
+fn fields(value: &Value) -> Value {
+    let fields = handle(value).into_iter().flat_map(|object| &object.fields);
+    Value::Dict(fields.map(|(name, value)| (name.as_str().into(), value.clone())).collect())
+}
+
 fn equal_handles<R: Referee>(referee: &mut R, a: &Value, b: &Value, loose: bool) -> Result<bool, R::Stop> {
     use Equality::{Identity, Own, Singleton, View};
     let kind = |value| handle(value).map(|object| object.equality);
@@ -146,6 +151,10 @@ fn equal_handles<R: Referee>(referee: &mut R, a: &Value, b: &Value, loose: bool)
             referee.handles(a, b)
         }
         ((Some(Identity), _), (Some(_), _)) | ((Some(_), _), (Some(Identity), _)) => referee.handles(a, b),
+        ((Some(View), Some(mine)), (Some(View), Some(theirs))) if referee.sequences_alike() => {
+            // Where one kind of array stands for every sequence, what else two of them carry is data too.
+            Ok(equal(referee, mine, theirs, loose)? && equal(referee, &fields(a), &fields(b), loose)?)
+        }
         // A member that has a view is also that int or string.
         ((Some(View | Singleton), Some(view)), _) => equal(referee, view, b, loose),
         (_, (Some(View | Singleton), Some(view))) => equal(referee, a, view, loose),
