@@ -21,7 +21,8 @@ from typing import Any
 
 from timing import timed
 
-STRYKER = ["@stryker-mutator/core@9.5.1", "@stryker-mutator/vitest-runner@9.5.1"]
+# The last for Node 20. Under vitest 4.1, 9.5 records no coverage, and so runs every test for every mutant.
+STRYKER = ["@stryker-mutator/core@9.6.1", "@stryker-mutator/vitest-runner@9.6.1"]
 VITEST = "vitest@4.1.12"
 JOBS = 2
 SLOW_PATIENCE = 60
@@ -87,7 +88,10 @@ def stryker(subject: Subject) -> tuple[float, int]:
     (subject.root / "stryker.json").write_text(json.dumps(options))
     seconds, _ = timed(["node_modules/.bin/stryker", "run", "stryker.json"], subject.root)
     files = json.loads((subject.root / "reports/mutation/mutation.json").read_text())["files"].values()
-    return seconds, sum(it["status"] in ("Killed", "Survived", "Timeout") for file in files for it in file["mutants"])
+    mutants = [mutant for file in files for mutant in file["mutants"]]
+    if not any(mutant.get("coveredBy") for mutant in mutants):
+        sys.exit("Stryker recorded no coverage, so the race would not be fair")
+    return seconds, sum(mutant["status"] in ("Killed", "Survived", "Timeout") for mutant in mutants)
 
 
 def race(claimant: str, subject: Subject) -> None:

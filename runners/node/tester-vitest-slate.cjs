@@ -18,6 +18,20 @@ function listeners() {
     .flatMap((name) => emitter.rawListeners(name).map((listener) => ({ name, listener })));
 }
 
+/**
+ * Each failure's stack would have them decoded again.
+ * @param {Dynamic} modules
+ */
+function keepSourceMaps(modules) {
+  const decode = modules.getModuleSourceMapById.bind(modules);
+  const kept = new Map();
+  modules.getModuleSourceMapById = (/** @type {string} */ id) => {
+    const code = modules.getModuleById(id)?.meta?.code;
+    if (!kept.has(id) || kept.get(id).code !== code) kept.set(id, { code, map: decode(id) });
+    return kept.get(id).map;
+  };
+}
+
 class Slate {
   #usedDocument = false;
   /** Whether a package has replaced something built in, as those do that keep a list of mocked requests. */
@@ -38,6 +52,7 @@ class Slate {
     this.loader = runner.moduleRunner ?? runner.__vitest_executor;
     if (runner.moduleRunner) this.#watchPackages(this.loader.evaluator, "runExternalModule");
     else this.#watchPackages(this.loader, "interopedImport");
+    if (runner.moduleRunner) keepSourceMaps(state.evaluatedModules);
     if (state.environment.name !== "node") this.#watchDocument();
     this.variables = process.env;
     this.values = { ...process.env };

@@ -32,7 +32,7 @@ function arrange(file, journal) {
   // Snapshots are numbered in order among the tests of one title.
   const reverses = journal.job.reversed && new Set(titles).size === titles.length;
   for (const task of tasksOf(file)) {
-    const within = testsOf(task);
+    const within = unwanted.size > 0 ? testsOf(task) : [];
     if (task !== file && within.length > 0 && within.every((test) => unwanted.has(test))) task.mode = "skip";
     if (reverses) task.tasks?.reverse();
     journal.together ||= Boolean(task.concurrent);

@@ -29,6 +29,12 @@ function entry(name) {
   return pathToFileURL(join(manifest, "..", target.import?.default ?? target.import ?? target.default)).href;
 }
 
+/** @returns {string} the module that exports `startTests`, which vitest 5 has taken into itself */
+function coreEntry() {
+  if (!require(manifest).dependencies["@vitest/runner"]) return entry("./internal/browser");
+  return pathToFileURL(createRequire(manifest).resolve("@vitest/runner")).href;
+}
+
 /**
  * Another's plugin may do anything with a source, so it has to see each mutant.
  * @type {(plugin: Dynamic) => boolean}
@@ -44,7 +50,7 @@ function isStandard({ name, load, transform }) {
 function writeRunner({ config, vite }, nth) {
   const isPlain = vite.config.plugins.every(isStandard);
   const worker = stringify(join(__dirname, "tester-vitest-worker.cjs"));
-  const core = stringify(pathToFileURL(createRequire(manifest).resolve("@vitest/runner")).href);
+  const core = stringify(coreEntry());
   const standard = config.runner ? "own" : "vitest.TestRunner";
   // Vitest leaves what is under `node_modules` to Node, and compiles the rest, as the project's own runner needs.
   const path = join(config.runner ? setup.scratch : __dirname, `runner-${nth}.mjs`);

@@ -171,6 +171,47 @@ fn nothing_that_a_mutant_leaves_reaches_the_next() {
 }
 
 #[test]
+fn installed_packages_keep_nothing_and_a_plugin_sees_each_mutant() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write("node_modules/settings/package.json", r#"{"type": "module", "main": "index.js"}"#);
+    repo.write(
+        "node_modules/settings/index.js",
+        "let on; export const options = { all: {} }, enable = () => { on = true; }, isEnabled = () => on;",
+    );
+    repo.write(
+        "vitest.config.js",
+        r#"
+        const transform = (code, id) => { if (id.endsWith("use.js") && code.includes("78")) throw new Error("no"); };
+        export default { plugins: [{ name: "fussy", transform }] };"#,
+    );
+    repo.write(
+        "src/use.js",
+        r#"
+        import { enable, isEnabled, options } from "settings";
+        export function start(n) {
+          if (n > 5) // killed
+            enable();
+          return isEnabled();
+        }
+        export function leak(n) {
+          const { all } = options;
+          if (n < 5) { all.leaked = true; return false; } // killed
+          n += 5; // survived
+          return n + 77; // killed
+        }"#,
+    );
+    repo.write(
+        "use.test.js",
+        r#"
+        import { options } from "settings";
+        import { leak, start } from "./src/use.js";
+        test("start", () => expect(start(6)).toBe(true));
+        test("leak", () => expect([options.all.leaked, Boolean(leak(5))]).toEqual([undefined, true]));"#,
+    );
+    grades_as_noted(&repo, &["src/use.js"]);
+}
+
+#[test]
 fn a_worker_that_hoards_memory_is_stopped() {
     let repo = project(MANIFEST, &["vitest"]);
     repo.write("claimant.yaml", "memory: 600");
