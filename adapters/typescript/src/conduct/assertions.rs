@@ -27,8 +27,6 @@ pub fn assertion(node: Node<'_>) -> Option<Assertion<'_>> {
     };
     let (expects, is_negated) = match names.first() {
         _ if names.contains(&"rejects") => (Expectation::Raises, false),
-        // That it does not reject is the point.
-        Some(&"toBeDefined") if names.contains(&"resolves") => (Expectation::Other, false),
         Some(&("plan" | "end" | "test" | "teardown" | "after" | "pass")) => return None,
         Some(matcher) => expectation(matcher, expected),
         None if link.text() == "assert" => (Expectation::Truthy, false),

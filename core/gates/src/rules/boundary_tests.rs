@@ -1,16 +1,15 @@
 //! Named limits that no test holds to their exact value.
 
 use std::collections::BTreeMap;
-use std::iter::successors;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Literal};
+use claimant_syntax::conduct::Act;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::checks::origin;
 use super::code::Code;
-use super::outline::Kind;
+use super::outline::{Kind, Unit};
+use super::stakes::{BOUNDS, Bound};
 use super::words::{Id, Vocabulary, brief, id, is_upper_case, number_id};
 use super::world::{Place, World};
 use super::{Evidence, Gate, Mode, Note};
@@ -21,17 +20,17 @@ pub const GATE: Gate = Gate {
     summary: "A named limit in a comparison that no test refers to",
     help: "test the value at the limit and the one just past it; `claimant prove` confirms that they pin it",
     explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or
-`>=`, when no test uses its name, and no test that reaches the comparison uses its value. There is one finding
-for each constant.
+`>=` as a rule, when no test uses its name, and no test that reaches the comparison uses its value. It is a
+rule if passing it raises an error, ends the retries or turns away something of the wrong length, or if a
+short function holds its own input or state against it. There is one finding for each constant.
 
 Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass either way.
 
 A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or
 its value. If the flip survived, it is reported even though a test names it. A name in a comment or a title
-does not count. It leaves alone tolerances, clamps that give the same result at the limit, loop counters,
-limits that only pace the work or decide what is logged, readings of the clock, assertions, tables of codes,
-examples and benchmarks, and comparisons that
-`dead-branch` reports.
+does not count. It leaves alone limits that only tune longer work, tolerances, readings of the clock,
+distances and coordinates, clamps that give the same result at the limit, loop counters, limits that only
+decide what is logged, levels and versions, examples and benchmarks, and comparisons that `dead-branch` reports.
 
 Bad:
 
@@ -62,18 +61,6 @@ def test_fits():
 const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol");
 /// Codes are ordered, but are not limits.
 const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version");
-const RETRIES: Vocabulary = Vocabulary("retries attempts");
-/// They pace the work, and an instant more or less changes nothing.
-const PACES: Vocabulary =
-    Vocabulary("delay throttle debounce backoff poll monotonic random fast preload drag");
-/// No test can stop one of these at the limit.
-const CLOCKS: Vocabulary = Vocabulary("now time monotonic counter hrtime");
-/// A constant with one of these in its name is a limit, wherever it stands.
-const BOUNDS: Vocabulary =
-    Vocabulary("max min maximum minimum limit threshold thresh cap capacity quota most least");
-/// A file with more constants than this is a table of codes or of sizes.
-const FEW_CONSTANTS: usize = 8;
-const LOGGERS: Vocabulary = Vocabulary("log logger logging console print warnings debug warn");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
@@ -91,6 +78,7 @@ struct Constant {
 struct Comparison {
     limit: String,
     is_imported: bool,
+    is_rule: bool,
     unit: u32,
     line: u32,
     text: String,
@@ -139,9 +127,9 @@ pub fn examine<'a>(
     dead: &[Node],
 ) -> Limits {
     let mut limits = Limits::default();
-    for (name, value) in constants {
+    let settings = settings(code);
+    for (name, value) in constants.iter().chain(&settings) {
         if !TOLERANCES.is_in(name)
-            && (BOUNDS.is_in(name) || constants.len() <= FEW_CONSTANTS)
             && value.is_none_or(|value| value == 0.0 || value.abs() > 1e-4 && value.is_finite())
         {
             limits.constants.push(Constant { name: id(name), value: *value });
@@ -155,22 +143,27 @@ pub fn examine<'a>(
         for (limit, other) in links.flat_map(|(left, _, right)| [(left, right), (right, left)]) {
             let Some(name) = code.name(limit) else { continue };
             let head = limit.text().split(['.', ':']).next().unwrap_or_default();
-            let is_imported = code.is_imported(head) && (is_upper_case(name) || head == limit.text());
-            let is_own = constants.contains_key(name) && (is_upper_case(name) || !is_shadowed(code, limit));
+            let is_imported = code.is_imported(head)
+                && (is_upper_case(name) || is_upper_case(head) || head == limit.text());
+            let is_setting = is_upper_case(head) && head != limit.text();
+            let is_own = constants.contains_key(name) && (is_upper_case(name) || !is_shadowed(code, limit))
+                || is_setting && settings.contains_key(name);
             let is_inherited = is_upper_case(name) && head != limit.text();
             let is_qualified = matches!(code.act(limit), Act::Member { object, .. } if !matches!(code.act(object), Act::This))
                 && head.starts_with(char::is_uppercase)
                 && !is_own;
+            let bound = Bound { comparison: node, limit, quantity: other };
             if (is_own || is_imported || is_inherited)
                 && (BOUNDS.is_in(name) || !is_qualified)
                 && !CODES.ends(name)
-                && matters(code, node, limit, other)
+                && bound.is_observable(code)
             {
                 let (unit, line) = (homes[node.id()], node.span().line);
                 let text = brief(node.text());
                 limits.comparisons.push(Comparison {
                     limit: name.into(),
                     is_imported: !is_own,
+                    is_rule: bound.is_rule(code),
                     unit,
                     line,
                     text,
@@ -179,6 +172,21 @@ pub fn examine<'a>(
         }
     }
     limits
+}
+
+/// The limits that are entries of a constant record, such as `maxUsers` in `LIMITS = { maxUsers: 9 }`.
+fn settings<'a>(code: &Code<'a>) -> HashMap<&'a str, Option<f64>> {
+    let records = code.source().filter_map(|(node, act)| match act {
+        Act::Assign { target, value, .. } if code.function_of(node).is_none() => {
+            is_upper_case(target.text()).then(|| code.bare(value))
+        }
+        _ => None,
+    });
+    let entries = records.flat_map(Node::named_children).filter_map(|entry| match code.act(entry) {
+        Act::Pair { key, value } if BOUNDS.is_in(key) => Some((key, Some(code.number(value)?))),
+        _ => None,
+    });
+    entries.collect()
 }
 
 /// Whether a name that is spelt like a variable may be one.
@@ -190,67 +198,6 @@ fn is_shadowed<'a>(code: &Code<'a>, limit: Node<'a>) -> bool {
         code.has_parameter(function, limit.text())
             || code.mentions(function, limit).any(|other| code.is_assigned(other))
     })
-}
-
-/// Whether flipping the comparison would change anything that a test should see.
-fn matters<'a>(code: &Code<'a>, comparison: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
-    let Some(function) = code.function_of(comparison) else { return false };
-    let is_timed = code.calls_in(origin(code, function, other)).any(|call| CLOCKS.ends(call.name));
-    if code.literal(other).is_some()
-        || PACES.is_in(comparison.text())
-        || is_timed && !code.is_main_work(comparison)
-    {
-        return false;
-    }
-    let is_part = |act: &Act| matches!(act, Act::Same(_) | Act::Logic { .. });
-    match code.around(comparison).find(|(_, act)| !is_part(act)) {
-        Some((node, Act::Loop { .. })) => !code.counts_turns(node) || RETRIES.is_in(limit.text()),
-        Some((node, Act::If { then, .. })) => {
-            let deeds: Vec<_> =
-                code.statements(then).into_iter().map(|statement| code.deed(statement)).collect();
-            let logs =
-                |deed: &Node<'a>| code.call(*deed).is_some_and(|call| LOGGERS.is_in(call.callee_text()));
-            let is_last = then.next().is_none();
-            let acting: Vec<_> = deeds.into_iter().filter(|deed| !logs(deed)).collect();
-            match acting[..] {
-                [] => !is_last,
-                [deed] => !clamps(code, node, deed, limit, other),
-                [first, ..] => {
-                    !matches!(code.act(first), Act::Assign { .. }) || !clamps(code, node, first, limit, other)
-                }
-            }
-        }
-        Some((node, _)) => {
-            code.conduct.assertion(node).is_none() || code.is_main_work(node) && BOUNDS.is_in(limit.text())
-        }
-        None => true,
-    }
-}
-
-/// Whether the branch only brings the value to the limit, where it already is when the two are equal.
-fn clamps<'a>(code: &Code<'a>, choice: Node<'a>, deed: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
-    let is_either = |node: Node<'a>| [limit.text(), other.text()].contains(&code.bare(node).text());
-    let result = match code.act(deed) {
-        Act::Assign { target, value, .. } if target.text() == other.text() => return is_either(value),
-        Act::Assign { value, .. } | Act::Return(Some(value)) => value,
-        _ => deed,
-    };
-    let is_outcome = |node: Node<'a>| {
-        !deed.contains(node)
-            && matches!(
-                code.act(code.user(node).0),
-                Act::Return(_) | Act::If { .. } | Act::Block | Act::Assign { .. }
-            )
-    };
-    let mut other_ways = successors(Some(choice), |node| node.next()).take(4).flat_map(Node::subtree);
-    let cuts = code.sliced(result).is_some() && code.mentions(result, limit).next().is_some();
-    // What is worked out from the limit, such as the excess over it, meets the other branch there.
-    let is_worked_from = !matches!(code.act(deed), Act::Raise(_) | Act::Call { .. })
-        && code.mentions(result, limit).any(|it| !matches!(code.act(code.user(it).0), Act::Return(_)))
-        && !code.within(result).any(|(_, act)| {
-            matches!(act, Act::Literal(Literal::Text(_)) | Act::Interpolation | Act::Pair { .. })
-        });
-    cuts || is_worked_from || is_either(result) && other_ways.any(|node| is_either(node) && is_outcome(node))
 }
 
 /// A constant, and the comparisons with it, each with its file.
@@ -303,9 +250,11 @@ impl Limit<'_> {
 
     fn is_reached_with_its_value(&self, world: &World) -> bool {
         let Some(number) = self.constant.value.map(number_id) else { return false };
+        let has_value = |test: &Unit| test.numbers.binary_search(&number).is_ok();
         let mut functions = self.comparisons.iter().map(|&(file, at)| Place { file, unit: at.unit });
-        functions
-            .any(|function| world.is_reached(function, |test| test.numbers.binary_search(&number).is_ok()))
+        // A function with very many callers is taken to be reached, but only by a test that there is.
+        let mut units = world.files.iter().flat_map(|file| &file.facts.outline.units);
+        units.any(has_value) && functions.any(|function| world.is_reached(function, has_value))
     }
 }
 
@@ -323,8 +272,13 @@ pub fn judge(world: &World, evidence: &Evidence) -> Vec<(u32, Note)> {
         let (why, (file, at)) = match limit.comparisons.iter().find(|at| is_pinned(at) == Some(false)) {
             Some(survivor) => ("nothing failed when the boundary was flipped at", *survivor),
             None if limit.comparisons.iter().any(|at| is_pinned(at).is_some()) => return None,
-            None if limit.is_named_by_a_test(world) || limit.is_reached_with_its_value(world) => return None,
-            None => ("no test refers to", limit.comparisons[0]),
+            None => {
+                let rule = limit.comparisons.iter().find(|(_, at)| at.is_rule)?;
+                if limit.is_named_by_a_test(world) || limit.is_reached_with_its_value(world) {
+                    return None;
+                }
+                ("no test refers to", *rule)
+            }
         };
         let message = format!("{why} `{}`, the limit in `{}`", at.limit, at.text);
         Some((file, Note { line: at.line, subject: at.limit.clone(), message }))

@@ -42,7 +42,7 @@ fn simpler<'a>(code: &Code<'a>, assertion: Assertion<'a>) -> Option<Vec<Assertio
             }
         }
         (Expectation::Equal(class), _) if purpose == Some(Purpose::TypeOf) => {
-            of(subject, Expectation::Type(Some(class)), false)
+            of(code.call(subject)?.arguments().next()?, Expectation::Type(Some(class)), false)
         }
         (Expectation::Equal(expected), _) => match (code.literal(expected), code.literal(subject)) {
             (Some(literal), _) => of(subject, Expectation::Is(literal), false),

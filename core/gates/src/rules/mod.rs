@@ -9,13 +9,19 @@ mod dead_branch;
 mod decisions;
 mod disposable_leak;
 mod handles;
+mod kinship;
+mod inverses;
 mod lifetimes;
+mod listeners;
 mod no_op_paths;
 mod outline;
 mod pin_values;
 mod resource_leak;
-mod seams;
+mod results;
 mod silent_failure;
+mod stakes;
+mod sources;
+mod suspicion;
 mod trace_requirements;
 mod vestigial;
 pub mod words;
@@ -74,7 +80,7 @@ pub struct Facts {
     holdings: cover_the_mirror::Holdings,
     dropped: Vec<disposable_leak::Dropped>,
     silences: Vec<Note>,
-    vestiges: Vec<vestigial::Vestige>,
+    vestiges: vestigial::Vestiges,
     labels: String,
     weak_tests: Vec<pin_values::WeakTest>,
     split: Option<Note>,
@@ -136,7 +142,7 @@ impl Examined<'_> {
 
 /// Whether a file, named from its project's root, is the kind of code that tests are written for.
 pub fn is_product(file: &str) -> bool {
-    const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples");
+    const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples playground");
     !file.rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
 }
 

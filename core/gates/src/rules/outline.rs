@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::code::Code;
 use super::words::{Id, PREDICATES, Vocabulary, id, number_id};
-use super::{disposable_leak, no_op_paths};
+use super::{disposable_leak, no_op_paths, results};
 
 /// It runs for every test of its file.
 const FIXTURES: Vocabulary = Vocabulary("set setup before");
@@ -53,6 +53,10 @@ pub enum Returns {
     Nothing,
     Bool,
     Disposable,
+    /// A field or a global as it stands, which may be a flag or a collaborator.
+    Stored,
+    /// A number, a text or a collection.
+    Data,
     Value,
 }
 
@@ -177,6 +181,10 @@ fn result<'a>(code: &Code<'a>, function: Node<'a>, body: Node<'a>, declared: &st
         Returns::Bool
     } else if values.is_empty() && (declared.is_empty() || Vocabulary("void none").is_in(declared)) {
         Returns::Nothing
+    } else if results::are_data(code, function, declared, &values) {
+        Returns::Data
+    } else if results::are_stored(code, function, &values) {
+        Returns::Stored
     } else {
         Returns::Value
     }

@@ -6,11 +6,12 @@ use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use super::checks::{assertions, origin};
+use super::checks::assertions;
 use super::code::{Call, Code};
 use super::outline::{Kind, Returns};
-use super::words::{Id, PREDICATES, Vocabulary, id, is_upper_case, words};
-use super::world::World;
+use super::results::{DATA, STAMPS, Source, Work, has_written_inputs};
+use super::words::{Id, PREDICATES, Vocabulary, id};
+use super::world::{Place, World};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -19,15 +20,15 @@ pub const GATE: Gate = Gate {
     summary: "A test that asserts a type or truthiness, and never a value",
     help: "assert the value that you expect",
     explanation: r#"Reports a test in which every assertion says only that a result is truthy, is not null, or
-has some type.
+has some type, though the value could have been written down: it is plain data or comes of inputs that the test
+spells out, a few of the project's functions work it out, and none of them reads the clock or draws at random.
 
 Such a test passes for almost any wrong answer.
 
-One assertion of a value is enough. The class of an error pins a value, and so do a comparison, the answer of
-a predicate, the choice of one class from a family, and the success of a search. It leaves alone tests that
-assert through a helper, values that differ from run to run, long scenarios whose point is that they get to
-the end, and tests whose title or comments say that they only check a type, or that something loads or does
-not throw. A field counts if its name is that of data, or if another test of the file pins its value.
+One assertion of a value is enough. The class of an error pins a value, and so do a comparison, a flag, the
+answer of a predicate or a search, and the choice of one class among several. It leaves alone tests that assert
+through a helper or define a stand-in, long scenarios, and tests whose title says that something is accepted
+or does not throw.
 
 Bad:
 
@@ -51,105 +52,105 @@ test("totals the cart", () => {
 const ASSERTERS: Vocabulary = Vocabulary("assert expect verify check ensure compare");
 const ERRORS: Vocabulary = Vocabulary("error err exception exc errors warning");
 /// Whether they find anything is their answer.
-const SEARCHES: Vocabulary =
-    Vocabulary("get find search match fullmatch closest exec test any all some every");
+const SEARCHES: Vocabulary = Vocabulary("get find search fullmatch exec test any all some every");
 const VERDICTS: Vocabulary = Vocabulary("try validate verify check match query");
-const PRODUCERS: Vocabulary =
-    Vocabulary("create make build parse load compute calculate format render generate convert fetch to");
-const DATA: Vocabulary = Vocabulary(
-    "id name email url token date price amount value data result total items text body title length size \
-     count info status code message output content",
-);
-/// They differ between runs or releases, so there is no value to pin.
-const VOLATILE: Vocabulary = Vocabulary("version random uuid now timestamp pid");
 /// A test that makes more calls than this, outside its assertions, checks that they all succeed.
 const MOST_STEPS: usize = 5;
-/// The title of a test whose point is that something works at all, or which type it has.
-const MODEST: Vocabulary = Vocabulary(
-    "smoke throw throws throwing raise raises crash crashing exports exported exposes importable exists \
-     integers bytes bytestring unicode iterator generator regression boolean",
-);
-/// A comment in a test that only has to run.
-const SURVIVAL: Vocabulary = Vocabulary("smoke raise raises throw throws crash regression regresses doesn");
-const TYPES: Vocabulary = Vocabulary("type types typed instance subclass byte cast casts always factory");
+/// The title of a test whose point is that nothing fails.
+const SURVIVAL: Vocabulary =
+    Vocabulary("smoke throw throws throwing raise raises crash crashing accepts allows");
+/// The title of a test whose point may be a type.
+const TYPES: Vocabulary = Vocabulary("type types instance str string bytes int integer iterator generator");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WeakTest {
-    /// All must hold for the test to be weak.
-    conditions: Vec<Condition>,
+    /// One for each assertion.
+    checks: Vec<Check>,
+    /// Whether it spells out what it gives to some call.
+    has_inputs: bool,
     /// What it calls without a receiver, or on itself.
     helpers: Vec<Id>,
     note: Note,
 }
 
+/// An assertion about the result of a function.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum Condition {
-    Always,
-    /// The function gives a value, and not a yes or a no. `by_name` is the answer if it is not the project's.
-    Produces {
-        function: Id,
-        by_name: bool,
-    },
-    /// The class is not one of a family.
-    StandsAlone(Id),
+struct Check {
+    function: Id,
+    called: Called,
+    /// It is an ordinary function, given written inputs. That is all there is to go by if it is not here.
+    is_plain_call: bool,
+    /// Its inputs are written down, or the assertion names a built-in type, so the result is no mere handle.
+    is_spelt: bool,
+    part: Part,
+    asks: Asks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Called {
+    Alone,
+    OnAnImport,
+    OnAnObject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Part {
+    Whole,
+    /// A field whose name is that of data.
+    Data,
+    OtherField,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Asks {
+    /// That there is something, or something of a built-in type.
+    Shape,
+    /// That the whole result is truthy, which is all there is to a yes or a no.
+    Truth,
+    Class(Id),
+}
+
+/// What the other tests of a file show.
+#[derive(Default)]
+struct Siblings<'a> {
+    /// The functions and fields of which a test expects a yes or a no.
+    flags: HashSet<(&'a str, &'a str)>,
+    /// Those of which a test expects nothing.
+    optional: HashSet<(&'a str, &'a str)>,
+    /// The fields of which a test expects a number or a text.
+    pinned: HashSet<&'a str>,
 }
 
 pub fn examine(code: &Code) -> Vec<WeakTest> {
     let cases = code.cases.iter().filter(|case| !case.is_skipped);
     let cases: Vec<_> =
         cases.filter_map(|case| Some((case, case.body?, assertions(code, case.body?)))).collect();
-    // Where a test expects nothing from a function, that it gives something is an answer too.
-    let (mut optional, mut pinned) = (HashSet::default(), HashSet::default());
-    for (_, body, asserted) in &cases {
-        pinned.extend(asserted.iter().filter_map(|(_, assertion)| pinned_name(code, *assertion)));
-        let denials =
-            asserted.iter().map(|(_, assertion)| *assertion).filter(|assertion| assertion.is_negated);
-        optional.extend(denials.filter_map(|denial| question(code, *body, denial)));
+    let is_weak = |(_, it): &(Node, Assertion)| {
+        !it.is_negated
+            && matches!(it.expects, Expectation::Truthy | Expectation::Present | Expectation::Type(_))
+    };
+    let suspects: Vec<_> =
+        cases.iter().filter(|(.., all)| !all.is_empty() && all.iter().all(is_weak)).collect();
+    let mut siblings = Siblings::default();
+    for (_, body, asserted) in cases.iter().filter(|_| !suspects.is_empty()) {
+        for (_, assertion) in asserted {
+            let source = || assertion.subject.map(|subject| Source::of(code, *body, subject));
+            match (assertion.expects, assertion.is_negated) {
+                (Expectation::Is(Literal::Number(_) | Literal::Text(_)), false) => {
+                    siblings.pinned.extend(source().map(|source| source.field));
+                }
+                (Expectation::Truthy, true) | (Expectation::Is(Literal::Bool(_)), _) => {
+                    siblings.flags.extend(source().map(Source::names));
+                }
+                (Expectation::Present, true) => siblings.optional.extend(source().map(Source::names)),
+                _ => {}
+            }
+        }
     }
-    cases
+    suspects
         .iter()
-        .filter_map(|(case, body, asserted)| weak(code, case, *body, asserted, &optional, &pinned))
+        .filter_map(|(case, body, asserted)| weak(code, case, *body, asserted, &siblings))
         .collect()
-}
-
-/// The field or the function that an assertion shows to have a value that can be written down.
-fn pinned_name<'a>(code: &Code<'a>, assertion: Assertion<'a>) -> Option<&'a str> {
-    let is_written = match assertion.expects {
-        Expectation::Is(literal) => matches!(literal, Literal::Number(_) | Literal::Text(_)),
-        Expectation::Equal(expected) => matches!(code.act(expected), Act::Collection),
-        _ => false,
-    };
-    source_name(code, code.bare(assertion.subject.filter(|_| is_written)?))
-}
-
-/// The function or the field that a value comes from.
-fn source_name<'a>(code: &Code<'a>, value: Node<'a>) -> Option<&'a str> {
-    match code.act(value) {
-        Act::Member { name, .. } => Some(name),
-        _ => Some(code.call(value)?.name),
-    }
-}
-
-/// Whether a test says that its point is a type, or that nothing fails.
-fn is_modest<'a>(code: &Code<'a>, case: &TestCase<'a>, body: Node<'a>, only_types: bool) -> bool {
-    let first = case.node.span().line;
-    let last = first + case.node.text().matches('\n').count() as u32;
-    let mut prose = code.comments_on(first, last).chain(code.documentation(body));
-    MODEST.is_in(&case.name)
-        || only_types && TYPES.is_in(&case.name)
-        || prose.any(|text| SURVIVAL.is_in(text) || only_types && TYPES.is_in(text))
-}
-
-/// A function, and whether it is asked if its result is there or if it is true.
-type Question<'a> = (&'a str, bool);
-
-fn question<'a>(code: &Code<'a>, test: Node<'a>, assertion: Assertion<'a>) -> Option<Question<'a>> {
-    let asks_presence = match assertion.expects {
-        Expectation::Present => true,
-        Expectation::Truthy => false,
-        _ => return None,
-    };
-    Some((source_name(code, origin(code, test, assertion.subject?))?, asks_presence))
 }
 
 fn weak<'a>(
@@ -157,128 +158,155 @@ fn weak<'a>(
     case: &TestCase<'a>,
     body: Node<'a>,
     asserted: &[(Node<'a>, Assertion<'a>)],
-    optional: &HashSet<Question>,
-    pinned: &HashSet<&str>,
+    siblings: &Siblings,
 ) -> Option<WeakTest> {
-    let is_contrasted =
-        |assertion| question(code, body, assertion).is_some_and(|asked| optional.contains(&asked));
-    if asserted.iter().all(|(_, assertion)| is_contrasted(*assertion)) {
-        return None;
-    }
-    let conditions = asserted.iter().map(|(_, assertion)| weakness(code, body, *assertion, pinned));
-    let conditions = conditions.collect::<Option<Vec<_>>>().filter(|conditions| !conditions.is_empty())?;
     let is_asserted = |call: &Call| asserted.iter().any(|(node, _)| node.contains(call.node));
-    let calls: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).collect();
-    let fails_by_itself =
-        code.within(body).any(|(_, act)| matches!(act, Act::Raise(_) | Act::Handler { .. }));
+    let steps: Vec<_> = code.calls_in(body).filter(|call| !is_asserted(call)).take(MOST_STEPS + 1).collect();
     let last = asserted.last()?.0;
-    let is_scenario = calls.len() > MOST_STEPS || calls.iter().any(|call| call.node.id() > last.id());
+    let is_scenario = steps.len() > MOST_STEPS || steps.iter().any(|call| call.node.id() > last.id());
+    let checks_otherwise = steps.iter().any(|call| ASSERTERS.starts(call.name))
+        || code.within(body).any(|(_, act)| match act {
+            Act::Function { name, .. } => !name.is_empty(),
+            _ => matches!(act, Act::If { .. } | Act::Raise(_) | Act::Handler { .. } | Act::Class { .. }),
+        });
+    let has_inputs = code
+        .calls_in(body)
+        .any(|call| code.conduct.assertion(call.node).is_none() && has_written_inputs(code, body, call));
     let only_types = asserted.iter().all(|(_, assertion)| matches!(assertion.expects, Expectation::Type(_)));
-    if is_scenario
-        || fails_by_itself
-        || calls.iter().any(|call| ASSERTERS.starts(call.name))
-        || is_modest(code, case, body, only_types)
-    {
+    let is_modest = SURVIVAL.is_in(&case.name) || only_types && !has_inputs && TYPES.is_in(&case.name);
+    // Presence is the point where there can be absence, unless the inputs say what should be there.
+    let is_contrasted = |(_, assertion): &(Node<'a>, Assertion<'a>)| {
+        let asked = assertion.subject.filter(|_| !matches!(assertion.expects, Expectation::Type(_)));
+        asked.map(|subject| Source::of(code, body, subject)).is_some_and(|source| {
+            let is_spelt = source.call.is_some_and(|call| has_written_inputs(code, body, call));
+            siblings.flags.contains(&source.names())
+                || siblings.optional.contains(&source.names()) && !is_spelt
+        })
+    };
+    if is_scenario || checks_otherwise || is_modest || asserted.iter().all(is_contrasted) {
         return None;
     }
-    let helpers = calls
+    let checks = asserted.iter().map(|(_, assertion)| check(code, body, *assertion, siblings, has_inputs));
+    let helpers = steps
         .iter()
         .filter(|call| call.receiver.is_none_or(|receiver| matches!(code.act(receiver), Act::This)));
     let class = code.class_of(body).and_then(|class| code.name(class));
-    let definition = code
-        .named_function_of(body)
-        .map(|(function, _)| function)
-        .filter(|function| case.node.contains(*function));
     let note = Note {
-        line: definition.unwrap_or(case.node).span().line,
+        line: case.own_line(),
         subject: class.into_iter().chain([case.name.as_str()]).collect::<Vec<_>>().join("."),
         message: format!("`{}` asserts only a type or that there is something, and never a value", case.name),
     };
-    Some(WeakTest { conditions, helpers: helpers.map(|call| id(call.name)).collect(), note })
+    let helpers = helpers.map(|call| id(call.name)).collect();
+    Some(WeakTest { checks: checks.collect::<Option<_>>()?, has_inputs, helpers, note })
 }
 
-/// Whether all that a function of this name is asked is yes or no, found or not.
-fn is_question(name: &str) -> bool {
-    let is_query = words(name).nth(1).is_some_and(|word| Vocabulary("by all element").has(word));
-    is_query || SEARCHES.has(name.trim_start_matches('_')) || VERDICTS.starts(name) || PREDICATES.starts(name)
-}
-
-/// When the assertion is weak. None if it pins a value.
-fn weakness<'a>(
+/// None if the assertion may pin a value.
+fn check<'a>(
     code: &Code<'a>,
     test: Node<'a>,
     assertion: Assertion<'a>,
-    pinned: &HashSet<&str>,
-) -> Option<Condition> {
-    let written = code.bare(assertion.subject.filter(|_| !assertion.is_negated)?);
-    let is_error = |node| code.name(node).is_some_and(|name| ERRORS.ends(name));
-    let subject = origin(code, test, written);
-    let source = code.call(subject).map(|call| call.name).or(code.name(subject));
-    match (assertion.expects, code.call(subject), code.act(subject)) {
-        _ if is_error(written) || source.is_some_and(|name| VOLATILE.ends(name)) => None,
-        // The type of a constant, or the class of a collaborator, is all that there is to say of it.
-        (Expectation::Type(_), _, Act::Name) if is_upper_case(subject.text()) => None,
-        (Expectation::Type(Some(class)), _, Act::Member { .. } | Act::Index { .. })
-            if !code.conduct.is_plain_type(class.text()) =>
-        {
-            None
+    siblings: &Siblings,
+    has_inputs: bool,
+) -> Option<Check> {
+    let subject = code.bare(assertion.subject?);
+    let Source { call, field } = Source::of(code, test, subject);
+    let call = call.filter(|_| !code.name(subject).is_some_and(|name| ERRORS.ends(name)))?;
+    let part = match field {
+        "" => Part::Whole,
+        _ if (DATA.ends(field) || siblings.pinned.contains(field)) && !STAMPS.ends(field) => Part::Data,
+        _ => Part::OtherField,
+    };
+    let is_question = SEARCHES.has(call.name) || VERDICTS.starts(call.name) || PREDICATES.starts(call.name);
+    let is_plain = |class: Node<'a>| {
+        let mut names = code.within(class).filter_map(|(node, _)| code.name(node));
+        !matches!(code.act(class), Act::This) && names.all(|name| code.conduct.is_plain_type(name))
+    };
+    let asks = match assertion.expects {
+        Expectation::Type(Some(class)) if !is_plain(class) => {
+            Asks::Class(id(code.name(class).filter(|_| field.is_empty())?))
         }
-        (Expectation::Type(Some(class)), ..)
-            if matches!(code.act(class), Act::Call { .. } | Act::Index { .. }) =>
-        {
-            None
-        }
-        // That a class can be made at all is the point.
-        (Expectation::Type(Some(class)), Some(call), _)
-            if [call.receiver_text(), call.callee_text()].contains(&class.text()) =>
-        {
-            None
-        }
-        (Expectation::Type(class), ..) => match class.and_then(|class| code.name(class)) {
-            Some(name) if ERRORS.ends(name) => None,
-            Some(name) if !code.conduct.is_plain_type(name) => Some(Condition::StandsAlone(id(name))),
-            _ => Some(Condition::Always),
-        },
-        // With no key, it fetches a result and does not search.
-        (Expectation::Present, Some(call), _)
-            if call.arguments().next().is_none() && pinned.contains(call.name) =>
-        {
-            Some(Condition::Always)
-        }
-        (_, Some(call), _) if is_question(call.name) => None,
-        (Expectation::Present, Some(_), _) | (Expectation::Present, _, Act::Index { .. }) => {
-            Some(Condition::Always)
-        }
-        (Expectation::Truthy, Some(call), _) => {
-            let by_name = PRODUCERS.starts(call.name) || call.name.starts_with(char::is_uppercase);
-            Some(Condition::Produces { function: id(call.name), by_name })
-        }
-        // Whether any other field is set, or is true, is often the whole question.
-        (Expectation::Present | Expectation::Truthy, _, Act::Member { name, .. }) => {
-            (DATA.ends(name) || pinned.contains(name)).then_some(Condition::Always)
-        }
-        _ => None,
+        Expectation::Truthy | Expectation::Present if field.is_empty() && is_question => return None,
+        Expectation::Truthy if field.is_empty() => Asks::Truth,
+        // Any other field may be a flag.
+        Expectation::Truthy if part != Part::Data && !STAMPS.ends(field) => return None,
+        _ => Asks::Shape,
+    };
+    let is_written = has_written_inputs(code, test, call);
+    let is_plain_call = call.receiver.is_none()
+        && call.name.starts_with(char::is_lowercase)
+        && is_written
+        && is_only_called(code, call);
+    // What is called with nothing is spelt out by the steps before it.
+    let is_prepared = has_inputs && call.arguments().next().is_none();
+    let is_spelt = is_written || is_prepared || matches!(assertion.expects, Expectation::Type(_));
+    let called = match call.receiver {
+        None => Called::Alone,
+        Some(receiver) if code.is_imported(receiver.text()) => Called::OnAnImport,
+        Some(_) => Called::OnAnObject,
+    };
+    Some(Check { function: id(call.name), called, is_plain_call, is_spelt, part, asks })
+}
+
+/// Whether the file does nothing with the callee but import it and call it, so that it is no variable.
+fn is_only_called<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let is_called = |name: Node<'a>| code.call(code.user(name).0).is_some();
+    code.is_imported(call.callee_text())
+        || call.node.first_named().is_some_and(|callee| code.mentions(code.root, callee).all(is_called))
+}
+
+/// Whether the check misses a value that is at hand. None if it may pin one.
+fn misses_a_value(world: &World, file: u32, check: Check, has_inputs: bool) -> Option<bool> {
+    let Check { function, part, asks, .. } = check;
+    let fits = |place: &Place| {
+        check.called != Called::Alone || world.unit(*place).class.is_none_or(|class| class == function)
+    };
+    let mut meant: Vec<_> = world.places_known(file, function).filter(fits).collect();
+    // The import may be of a package that passes the function on.
+    if meant.is_empty() && check.called != Called::OnAnObject {
+        meant.extend(world.places(function).filter(fits));
     }
+    let units = || meant.iter().map(|place| world.unit(*place));
+    let is_record = if meant.is_empty() {
+        world.stands_alone(function)
+    } else {
+        units().all(|unit| unit.class == Some(function))
+    };
+    match asks {
+        Asks::Class(_) if is_record || meant.is_empty() => return None,
+        // The other fields of a new object are its collaborators.
+        _ if is_record => return (part != Part::OtherField).then_some(part == Part::Data && has_inputs),
+        Asks::Truth if meant.is_empty() => return check.is_plain_call.then_some(true),
+        Asks::Shape if meant.is_empty() => return Some(check.is_plain_call),
+        _ => {}
+    }
+    let computes = |returns: &[Returns]| {
+        units().all(|unit| unit.kind == Kind::Source && returns.contains(&unit.returns))
+    };
+    let Some(work) = Work::of(world, meant.clone()) else {
+        return matches!(asks, Asks::Shape).then_some(false);
+    };
+    let is_weak = match asks {
+        Asks::Shape => true,
+        Asks::Truth => computes(&[Returns::Data, Returns::Value]),
+        Asks::Class(class) => has_inputs && work.makes_only(class),
+    };
+    let is_data = match part {
+        _ if check.is_spelt => computes(&[Returns::Data, Returns::Value, Returns::Bool]),
+        Part::Whole => computes(&[Returns::Data]),
+        Part::Data => computes(&[Returns::Data, Returns::Value]),
+        Part::OtherField => false,
+    };
+    is_weak.then(|| is_data && (part == Part::Data || !work.is_volatile()))
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
-    let holds = move |condition: &Condition| match *condition {
-        Condition::Always => true,
-        Condition::StandsAlone(class) => world.stands_alone(class),
-        Condition::Produces { function, by_name } => {
-            let mut meant =
-                world.definitions(function).filter(|unit| unit.class != Some(function)).peekable();
-            if meant.peek().is_none() {
-                by_name
-            } else {
-                meant.all(|unit| unit.kind == Kind::Source && unit.returns == Returns::Value)
-            }
-        }
-    };
     let asserts = move |helper: &Id| {
         world.definitions_known(file, *helper).any(|unit| unit.kind == Kind::Support && unit.shows.asserts)
     };
-    let weak = world.files[file as usize].facts.weak_tests.iter();
-    weak.filter(move |test| test.conditions.iter().all(holds) && !test.helpers.iter().any(asserts))
-        .map(|test| test.note.clone())
+    let is_at_fault = move |test: &&WeakTest| {
+        let misses = test.checks.iter().map(|check| misses_a_value(world, file, *check, test.has_inputs));
+        misses.collect::<Option<Vec<_>>>().is_some_and(|misses| misses.contains(&true))
+            && !test.helpers.iter().any(asserts)
+    };
+    world.files[file as usize].facts.weak_tests.iter().filter(is_at_fault).map(|test| test.note.clone())
 }

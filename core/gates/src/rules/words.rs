@@ -68,6 +68,12 @@ pub fn is_upper_case(name: &str) -> bool {
     name.len() > 1 && !name.contains(char::is_lowercase) && name.contains(char::is_uppercase)
 }
 
+/// The name of the file, or of its folder where the file stands for that.
+pub fn module_name(file: &str) -> &str {
+    let mut parts = file.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
+    parts.find(|part| !matches!(part.trim_matches('_'), "index" | "init" | "mod")).unwrap_or(file)
+}
+
 /// Code on one line, cut short for a message.
 pub fn brief(code: &str) -> String {
     const LONGEST: usize = 60;

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Examined;
 use super::outline::{Kind, Unit};
-use super::words::{Id, id};
+use super::words::{Id, id, module_name};
 
 /// How many uses are followed back from one function, and how far. Past either, any test may reach it.
 const MOST_USES: usize = 3000;
@@ -73,13 +73,21 @@ impl<'a> World<'a> {
     }
 
     pub fn definitions(&self, name: Id) -> impl Iterator<Item = &'a Unit> {
-        self.definitions.get(name).take(MOST_USES).map(|place| self.unit(place))
+        self.places(name).map(|place| self.unit(place))
+    }
+
+    pub fn places(&self, name: Id) -> impl Iterator<Item = Place> {
+        self.definitions.get(name).take(MOST_USES)
     }
 
     /// The definitions of a name that a file can be seen to know of.
     pub fn definitions_known(&self, file: u32, name: Id) -> impl Iterator<Item = &'a Unit> {
-        let known = self.definitions.get(name).take(MOST_USES).filter(move |place| self.knows(file, *place));
-        known.map(|place| self.unit(place))
+        self.places_known(file, name).map(|place| self.unit(place))
+    }
+
+    /// Where those definitions are.
+    pub fn places_known(&self, file: u32, name: Id) -> impl Iterator<Item = Place> {
+        self.places(name).filter(move |place| self.knows(file, *place))
     }
 
     /// The units that mention a name.
@@ -110,11 +118,7 @@ impl<'a> World<'a> {
 
     /// Whether one file is the other, or names it in an import.
     pub fn imports(&self, file: u32, other: u32) -> bool {
-        let path = self.files[other as usize].file;
-        let mut parts = path.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));
-        let name =
-            parts.find(|part| !matches!(part.trim_matches('_'), "index" | "init" | "mod")).unwrap_or(path);
-        file == other || self.has_imported(file, id(name))
+        file == other || self.has_imported(file, id(module_name(self.files[other as usize].file)))
     }
 
     fn has_imported(&self, file: u32, name: Id) -> bool {

@@ -1,0 +1,166 @@
+//! Where a value in a test comes from, and whether the test could have written it down.
+
+use claimant_syntax::Node;
+use claimant_syntax::conduct::{Act, Literal};
+
+use super::checks::origin;
+use super::code::{Call, Code, DEPTH};
+use super::words::{Id, Vocabulary, id};
+use super::world::{Place, World};
+
+/// It ends the name of a field that holds data which follows from the inputs.
+pub const DATA: Vocabulary = Vocabulary(
+    "name title label email url slug text body message content output price amount total balance age score \
+     value data result items length size count status code info",
+);
+/// It ends the name of a field that holds data which is often made afresh.
+pub const STAMPS: Vocabulary = Vocabulary("id token date time at");
+const PLAIN: Vocabulary = Vocabulary("int float str number string list dict decimal");
+/// What they give differs from run to run, or from machine to machine.
+const VOLATILE: &str = "random randint randrange choice choices shuffle urandom token_hex token_urlsafe gensalt \
+    randomBytes randomUUID getRandomValues uuid uuid1 uuid4 uuidv4 v4 nanoid now utcnow today time monotonic \
+    getpid getenv getcwd cwd gethostname";
+/// The result of more functions than this is not one that a reader can work out.
+const MOST_FUNCTIONS: usize = 12;
+
+/// A call, and the part of its result that is meant. `field` is empty for the whole.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub call: Option<Call<'a>>,
+    pub field: &'a str,
+}
+
+impl<'a> Source<'a> {
+    /// Follows a value back through variables, fields, items and lengths.
+    pub fn of(code: &Code<'a>, test: Node<'a>, mut value: Node<'a>) -> Self {
+        let (mut call, mut field) = (None, None);
+        for _ in 0..DEPTH {
+            value = code.bare(value);
+            let step = match (code.act(value), code.call(value)) {
+                (_, Some(it)) if code.is_length(value) => {
+                    it.arguments().next().map(|whole| (whole, Some("length")))
+                }
+                (_, Some(it)) if matches!(it.name, "bool" | "Boolean") => {
+                    it.arguments().next().map(|same| (same, None))
+                }
+                (Act::Member { object, name }, _) => Some((object, Some(name))),
+                (Act::Index { object }, _) => Some((object, Some(key(code, value)))),
+                (Act::Name, _) => binding(code, test, value),
+                (_, found) => {
+                    call = found;
+                    None
+                }
+            };
+            let Some((earlier, part)) = step else { break };
+            (value, field) = (earlier, field.or(part));
+        }
+        Self { call, field: field.unwrap_or_default() }
+    }
+
+    /// The same for every assertion about the same thing.
+    pub fn names(self) -> (&'a str, &'a str) {
+        (self.call.map_or("", |call| call.name), self.field)
+    }
+}
+
+fn key<'a>(code: &Code<'a>, index: Node<'a>) -> &'a str {
+    match index.named_children().last().and_then(|key| code.literal(key)) {
+        Some(Literal::Text(key)) => key,
+        Some(Literal::Number(_)) => "items",
+        _ => "?",
+    }
+}
+
+/// What a variable was last taken from, and the part of that which it is.
+fn binding<'a>(code: &Code<'a>, test: Node<'a>, name: Node<'a>) -> Option<(Node<'a>, Option<&'a str>)> {
+    let binds = |target: Node<'a>| {
+        !matches!(code.act(target), Act::Member { .. } | Act::Index { .. })
+            && code.mentions(target, name).next().is_some()
+    };
+    let earlier = code.within(test).take_while(|(node, _)| *node != name);
+    let bindings = earlier.filter_map(|(node, act)| match act {
+        Act::Assign { target, value, .. } if binds(target) && !value.contains(name) => {
+            Some((value, Some(name.text()).filter(|text| *text != target.text())))
+        }
+        Act::Loop { over: Some(over), .. } if node.first_named().is_some_and(binds) => {
+            Some((over, Some("items")))
+        }
+        _ => None,
+    });
+    bindings.last()
+}
+
+/// Whether a call has arguments, and the test spells all of them out.
+pub fn has_written_inputs<'a>(code: &Code<'a>, test: Node<'a>, call: Call<'a>) -> bool {
+    let value_of = |argument: Node<'a>| match code.act(argument) {
+        Act::Pair { value, .. } => origin(code, test, value),
+        _ => origin(code, test, argument),
+    };
+    let is_literal = |value: Node<'a>| {
+        code.literal(value).is_some_and(|literal| !matches!(literal, Literal::Null | Literal::Empty))
+            || matches!(code.act(value), Act::Collection)
+    };
+    let is_record = |made: Call<'a>| {
+        made.name.starts_with(char::is_uppercase)
+            && made.arguments().next().is_some()
+            && made.arguments().map(value_of).all(is_literal)
+    };
+    let is_written = |value: Node<'a>| is_literal(value) || code.call(value).is_some_and(is_record);
+    call.arguments().next().is_some() && call.arguments().map(value_of).all(is_written)
+}
+
+/// Whether all that a function returns is fields or globals, with no sign that they hold data.
+pub fn are_stored<'a>(code: &Code<'a>, function: Node<'a>, returned: &[Node<'a>]) -> bool {
+    let is_stored = |value: &Node<'a>| {
+        code.name(*value).is_some_and(|name| !DATA.ends(name) && !code.has_parameter(function, name))
+            && origin(code, function, *value) == *value
+    };
+    !returned.is_empty() && returned.iter().all(is_stored)
+}
+
+/// Whether a function can be seen to return a number, a text or a collection, and not some object.
+pub fn are_data<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, returned: &[Node<'a>]) -> bool {
+    let is_data = |value: &Node<'a>| {
+        let value = origin(code, function, *value);
+        matches!(code.act(value), Act::Arithmetic { .. } | Act::Collection)
+            || code.literal(value).is_some_and(|it| !matches!(it, Literal::Null | Literal::Undefined))
+            || value.named_children().any(|part| matches!(code.act(part), Act::Interpolation))
+    };
+    PLAIN.is_in(declared) || declared.ends_with("[]") || returned.iter().take(8).any(is_data)
+}
+
+/// Some functions and all of the project's that they call, if those are few.
+pub struct Work<'w, 'a> {
+    world: &'w World<'a>,
+    functions: Vec<Place>,
+}
+
+impl<'w, 'a> Work<'w, 'a> {
+    pub fn of(world: &'w World<'a>, mut functions: Vec<Place>) -> Option<Self> {
+        for at in 0..=MOST_FUNCTIONS {
+            let Some(&caller) = functions.get(at) else { return Some(Self { world, functions }) };
+            let names = world.unit(caller).mentions.iter();
+            for called in names.flat_map(|name| world.places_known(caller.file, *name)) {
+                if functions.len() <= MOST_FUNCTIONS && !functions.contains(&called) {
+                    functions.push(called);
+                }
+            }
+        }
+        None
+    }
+
+    fn mentions(&self) -> impl Iterator<Item = Id> {
+        self.functions.iter().flat_map(|place| self.world.unit(*place).mentions.iter().copied())
+    }
+
+    pub fn is_volatile(&self) -> bool {
+        let volatile: Vec<_> = VOLATILE.split(' ').map(id).collect();
+        self.mentions().any(|name| volatile.contains(&name))
+    }
+
+    /// Whether it makes this class and no rival, so that the class says nothing of the result.
+    pub fn makes_only(&self, class: Id) -> bool {
+        let mut made = self.mentions().filter(|name| self.world.stands_alone(*name)).peekable();
+        made.peek().is_some() && made.all(|name| name == class)
+    }
+}
