@@ -16,6 +16,7 @@ HANDLE = re.compile(
     r"create(Read|Write)Stream|\w*TemporaryFile|ZipFile|GzipFile|\w*Pool|\w*PoolExecutor)$"
 )
 CLOSES = "close|end|destroy|kill|terminate|shutdown"
+ENDS_ITSELF = re.compile(r"\b(take\w*|first|timer)\(|\.on(Did)?Dispose$")
 CLEANUP = re.compile(r"prune|evict|expire|purge|clean|sweep|stale|trim|(^|_)gc", re.IGNORECASE)
 REMOVAL = re.compile(r"\b(del|delete) |\.(pop|popitem|popleft|shift|splice|remove|delete|discard|unlink|rmtree)\(")
 EQUALITIES = {"assertEqual", "equal", "strictEqual", "deepEqual", "deepStrictEqual", "same", "strictSame"}
@@ -81,7 +82,9 @@ def resource_leak(file: File) -> Faults:
         function = file.function_around(node)
         if function and name.isidentifier() and is_call(value) and HANDLE.search(callee(value)):
             closes = statements(file, rf"(await )?({name}\.({CLOSES})\(|(os|fs)\.close(Sync)?\({name}\b)", function)
-            if closes and not re.search(rf"return {name}\b|= {name}\b(?!\.)", text(function)):
+            # A pipe ends the streams that it joins.
+            is_handed_on = rf"return {name}\b|= {name}\b(?!\.)|pipe(line)?\([^;]*?\b{name}\b|{name}\.pipe\("
+            if closes and not re.search(is_handed_on, text(function)):
                 yield Fault("drop a close", file, lines(node), drop(file, closes))
 
 
@@ -116,7 +119,7 @@ def disposable_leak(file: File) -> Faults:
     for node, name, value in bindings(file):
         alone = node.parent.type.endswith(("_statement", "_declaration")) and len(children(node.parent)) == 1
         # RxJS ends a subscription with the `Subscriber` that it was given, so that handle need not be kept.
-        if not (is_call(value) and alone) or "Subscriber" in text(value):
+        if not (is_call(value) and alone) or "Subscriber" in text(value) or ENDS_ITSELF.search(callee(value)):
             continue
         if re.search(r"subscribe|listen|\.on[A-Z]", callee(value), re.IGNORECASE):
             call = r"(\?\.)?\(\)" if "unsub" in name.lower() else r"[?!]?\.(unsubscribe|dispose)\(\)"
@@ -127,7 +130,9 @@ def disposable_leak(file: File) -> Faults:
     for node in statements(file, r"this\.(register|[\w.]*(subscriptions|disposables)\.(add|push))\("):
         call = children(node)[0]
         if is_call(call) and len(arguments(call)) == 1 and is_call(inner := arguments(call)[0]):
-            yield Fault("unwrap a registered disposable", file, lines(node), [replace(file, node, f"{text(inner)};")])
+            if not ENDS_ITSELF.search(callee(inner)):
+                edit = replace(file, node, f"{text(inner)};")
+                yield Fault("unwrap a registered disposable", file, lines(node), [edit])
 
 
 def dead_branch(file: File) -> Faults:

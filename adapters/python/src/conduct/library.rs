@@ -48,10 +48,20 @@ const LISTENER: Resource = Resource {
     ],
 };
 
-const FILE_MODULES: [&str; 10] =
-    ["io", "os", "codecs", "gzip", "bz2", "lzma", "tarfile", "shelve", "dbm", "wave"];
-const DATABASES: [&str; 8] =
-    ["sqlite3", "psycopg", "psycopg2", "pymysql", "MySQLdb", "mysql", "pyodbc", "duckdb"];
+const FILE_MODULES: [&str; 11] =
+    ["builtins", "io", "os", "codecs", "gzip", "bz2", "lzma", "tarfile", "shelve", "dbm", "wave"];
+const DATABASES: [&str; 10] = [
+    "sqlite3",
+    "aiosqlite",
+    "asyncpg",
+    "psycopg",
+    "psycopg2",
+    "pymysql",
+    "MySQLdb",
+    "mysql",
+    "pyodbc",
+    "duckdb",
+];
 
 pub fn resource(callee: &Callee) -> Option<&'static Resource> {
     let module = callee.import.split([' ', '.', ',']).nth(1).unwrap_or_default();
@@ -60,9 +70,10 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
     Some(match callee.name {
         "open" if callee.receiver.is_empty() && callee.import.is_empty() => &FILE,
         "open" if is_from(&FILE_MODULES) || is_path() => &FILE,
-        "fdopen" | "NamedTemporaryFile" | "TemporaryFile" | "ZipFile" => &FILE,
+        "fdopen" | "NamedTemporaryFile" | "TemporaryFile" | "mkstemp" | "ZipFile" => &FILE,
         "socket" | "create_connection" | "create_server" if is_from(&["socket"]) => &SOCKET,
         "connect" if is_from(&DATABASES) => &CONNECTION,
+        "ClientSession" if is_from(&["aiohttp"]) => &CONNECTION,
         "urlopen" if is_from(&["urllib"]) => &CONNECTION,
         "HTTPConnection" | "HTTPSConnection" | "SMTP" | "SMTP_SSL" | "FTP"
             if is_from(&["http", "smtplib", "ftplib"]) =>
@@ -96,6 +107,8 @@ pub fn purpose(callee: &Callee) -> Option<Purpose> {
             "json" | "pickle" | "yaml" | "toml" | "tomllib" | "marshal",
             "load" | "safe_load" | "dump" | "safe_dump",
         )
+        | ("hashlib", "file_digest")
+        | (_, "writelines" | "read_file")
         | ("csv", "reader" | "writer" | "DictReader" | "DictWriter")
         | ("os", "read" | "write" | "fstat" | "fsync")
         | ("shutil", "copyfileobj") => Purpose::Borrow,

@@ -16,6 +16,7 @@ const CONNECTION: Resource = Resource {
 };
 const CLIENT: Resource =
     Resource { noun: "connection", hold: Hold::Handle, releases: &["release", "end", "destroy"] };
+const BROWSER: Resource = Resource { noun: "browser", hold: Hold::Handle, releases: &["close"] };
 const SOCKET: Resource =
     Resource { noun: "connection", hold: Hold::Running, releases: &["close", "terminate"] };
 const TIMER: Resource =
@@ -31,6 +32,8 @@ const LISTENER: Resource = Resource {
     hold: Hold::Listener,
     releases: &["removeEventListener", "removeListener", "removeAllListeners", "off", "unsubscribe"],
 };
+const REGISTRATION: Resource =
+    Resource { noun: "registration", hold: Hold::Listener, releases: &["dispose"] };
 
 pub fn resource(callee: &Callee) -> Option<&'static Resource> {
     let is_from = |modules: &[&str]| {
@@ -38,6 +41,7 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
         modules.contains(&module.trim_start_matches("node:"))
     };
     let is_files = || is_from(&["fs", "fs/promises", "fs.promises", "fs-extra"]);
+    let is_lock = || ["lock", "mutex"].iter().any(|word| callee.receiver.to_lowercase().ends_with(word));
     Some(match callee.name {
         "openSync" => &FILE,
         // With a callback, the handle is not what the call returns.
@@ -50,6 +54,8 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
         "connect" | "createConnection" if is_from(&["net", "tls", "mysql", "mysql2", "mysql2/promise"]) => {
             &CONNECTION
         }
+        "connect" if callee.receiver == "MongoClient" && callee.arguments == 1 => &CONNECTION,
+        "launch" if is_from(&["puppeteer", "puppeteer-core", "playwright"]) => &BROWSER,
         "connect" | "getConnection"
             if callee.arguments == 0 && callee.receiver.to_lowercase().ends_with("pool") =>
         {
@@ -61,8 +67,10 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
         }
         "watch" if is_files() || is_from(&["chokidar"]) => &WATCHER,
         "MutationObserver" | "ResizeObserver" | "IntersectionObserver" => &WATCHER,
+        name if name.starts_with("register") && is_from(&["vscode"]) => &REGISTRATION,
         _ if callee.receiver.is_empty() => return None,
-        "acquire" | "lock" if callee.arguments == 0 => &LOCK,
+        "acquire" if callee.arguments == 0 => &LOCK,
+        "lock" if callee.arguments == 0 && is_lock() => &LOCK,
         "addEventListener" | "addListener" | "on" if callee.arguments >= 2 => &LISTENER,
         "subscribe" | "addListener" if callee.arguments > 0 => &LISTENER,
         _ => return None,

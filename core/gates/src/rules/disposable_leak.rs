@@ -1,16 +1,16 @@
 //! Subscriptions whose only means of cancelling is thrown away.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Role};
+use claimant_syntax::conduct::Act;
 use serde::{Deserialize, Serialize};
 
 use super::checks::origin;
 use super::code::{Call, Code};
 use super::handles::is_local;
-use super::lifetimes::{
-    CALLBACKS, LAST_EVENTS, ends_with_source, has_teardown, is_for_life, is_own, is_registered,
-};
+use super::lifetimes::{Life, is_set_up, life, owner};
 use super::outline::Returns;
+use super::sources::{CALLBACKS, LAST_EVENTS, Source, is_finite, is_registered, source};
+use super::suspicion::Suspicion;
 use super::words::{Id, RELEASES, Vocabulary, brief, id, words};
 use super::world::World;
 use super::{Gate, Mode, Note};
@@ -21,15 +21,17 @@ pub const GATE: Gate = Gate {
     summary: "A returned disposable that is thrown away",
     help: "keep what it returns, and dispose of it when the subscriber is done",
     explanation: r#"Reports a call that returns the means to cancel a subscription, when that is dropped, or
-put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, the project's own
-functions that return a disposable or an unsubscribing function, and the events of a class that registers its
-other subscriptions for disposal.
+put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, the editor's `register…`,
+the project's own functions that return a disposable or an unsubscribing function, and the events of a class
+that keeps its other subscriptions.
 
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
-It leaves alone subscriptions that end by themselves, those to something that the subscriber made or
-disposes of, or that a callback was handed, those that the owner cancels in another way, and those made once
-as a program starts. A subscriber object that is passed in can cancel by itself.
+It needs a sign that the subscriber goes first: an effect, a component, or a class with a teardown, that
+subscribes to something global or injected. A subscriber that shows no end is reported only if nothing in the
+project uses it, since those who do use it cannot undo it. What the project itself sets up, or does in an entry
+point, is taken to be for good. It also leaves alone subscriptions that end by themselves, and those to
+something that the subscriber made or disposes of, or that a callback was handed.
 
 Bad:
 
@@ -57,10 +59,7 @@ export class Badge {
 
 const DISPOSABLES: Vocabulary =
     Vocabulary("disposable idisposable disposer unsubscribe unsubscriber unlisten");
-const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe");
-/// A stream that goes through one of these ends by itself.
-const FINITE: Vocabulary = Vocabulary("take first until once http of timer post get put delete request");
-const DERIVING: Vocabulary = Vocabulary("pipe select as on watch observe listen");
+const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe register");
 /// An argument of such a name says what to subscribe to, and is no callback.
 const TOPICS: Vocabulary = Vocabulary("topic topics channel channels id name key user email plan");
 
@@ -69,7 +68,7 @@ pub struct Dropped {
     function: Id,
     /// By convention, a function of this name returns a disposable.
     is_conventional: bool,
-    note: Note,
+    suspicion: Suspicion,
 }
 
 /// Whether a function that declares this type, and returns these values, returns a disposable.
@@ -117,46 +116,60 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
         }
         _ => false,
     };
-    let owner = code.class_of(call.node).or(code.function_of(call.node))?;
-    if !is_dropped || is_for_life(code, call.node) || ends_anyway(code, owner, call) {
+    if !is_dropped || ends_anyway(code, call) {
         return None;
     }
-    let is_conventional = is_conventional(code, call) || breaks_habit(code, call);
-    // An object with no end of its own is wired up for good.
-    let is_wiring = code.function_of(call.node).is_some_and(|it| code.conduct.role(it) == Role::Constructor);
-    if !is_conventional && is_wiring && !has_teardown(code, owner) {
+    let (life, source) = (life(code, call.node), source(code, call));
+    if life == Life::Program || source == Source::Passing {
         return None;
     }
+    let kept: Vec<_> = code.calls_in(owner(code, call.node)).filter(|it| is_kept(code, *it)).collect();
+    let keeps_its_like = kept.iter().any(|other| other.receiver_text() == call.receiver_text());
+    let is_outlived = match (life, source) {
+        // Commands and the like are registered for as long as their program runs.
+        _ if Vocabulary("register").starts(call.name) && !CALLBACKS.ends(call.name) => false,
+        (Life::Effect, _) | (Life::View, Source::Global | Source::Given) => true,
+        (Life::Ends, Source::Global | Source::Given) => is_set_up(code, call.node) || !kept.is_empty(),
+        (Life::View | Life::Ends, _) => keeps_its_like,
+        _ => false,
+    };
     let what = brief(call.callee_text());
     let note = code.note(call.node, &what, format!("the disposable that `{what}` returns is thrown away"));
-    Some(Dropped { function: id(call.name), is_conventional, note })
+    let suspicion = Suspicion::new(code, call.node, is_outlived, note)?;
+    let is_conventional =
+        is_conventional(code, call) || is_event(code, call) && kept.iter().any(|it| is_event(code, *it));
+    Some(Dropped { function: id(call.name), is_conventional, suspicion })
 }
 
-/// Whether it listens to an event, in a class that registers what its other such calls return.
-fn breaks_habit<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
-    let is_event = |call: Call<'a>| {
-        words(call.name).count() > 1
-            && Vocabulary("on").starts(call.name)
-            && call.receiver.is_some_and(|receiver| matches!(code.act(receiver), Act::Member { .. }))
-            && call.arguments().last().is_some_and(|last| matches!(code.act(last), Act::Function { .. }))
-    };
-    is_event(call)
-        && code.class_of(call.node).is_some_and(|class| {
-            code.calls_in(class).any(|other| is_event(other) && is_registered(code, other.node))
-        })
+/// Whether it is a subscription that its owner takes care to end.
+fn is_kept<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let is_stored = matches!(code.act(code.user(call.node).0), Act::Assign { .. });
+    subscribes(call.name)
+        && (is_registered(code, call.node)
+            || is_conventional(code, call)
+                && (is_stored || call.receiver.is_some_and(|it| is_finite(code, it))))
 }
 
-/// Commands, routes and the like are registered for life, so other verbs count only with a callback for their object.
+fn is_event<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    words(call.name).count() > 1
+        && Vocabulary("on").starts(call.name)
+        && call.receiver.is_some_and(|receiver| !matches!(code.act(receiver), Act::This))
+        && call.arguments().last().is_some_and(|last| matches!(code.act(last), Act::Function { .. }))
+}
+
 fn subscribes(name: &str) -> bool {
-    SUBSCRIBING.starts(name) || Vocabulary("add register").starts(name) && CALLBACKS.ends(name)
+    SUBSCRIBING.starts(name) || Vocabulary("add attach").starts(name) && CALLBACKS.ends(name)
 }
 
 /// Whether any function that is named and called like this returns a disposable.
 fn is_conventional<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let arguments: Vec<_> = call.arguments().collect();
+    if code.resource(call).is_some_and(|resource| resource.releases == ["dispose"]) {
+        return true;
+    }
     if let [on, tense, ..] = words(call.name).collect::<Vec<_>>()[..] {
         // A third argument collects the disposable.
-        return on == "on" && Vocabulary("did will").has(tense) && arguments.len() < 3;
+        return on == "on" && Vocabulary("did will").has(tense) && matches!(arguments.len(), 1 | 2);
     }
     let is_awaited = code.user(call.node).1 != call.node;
     let takes_callback = match arguments[..] {
@@ -168,31 +181,25 @@ fn is_conventional<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
 }
 
 /// Whether the subscription ends without the disposable.
-fn ends_anyway<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
+fn ends_anyway<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let cancels = |other: Call<'a>| {
         other.receiver.is_some()
             && other.receiver_text() == call.receiver_text()
             && RELEASES.starts(other.name)
     };
-    let mut links = call.receiver.into_iter().flat_map(|receiver| code.calls_in(receiver));
     let mut later = call.arguments().skip(1).filter_map(|argument| code.name(argument));
-    // A stream that a call makes, and not one that it derives, is often a single answer.
-    let is_fresh = |link: Call<'a>| !DERIVING.starts(link.name) && link.receiver.is_some();
     // A callback that tidies up after the very thing that has closed.
     let buries = |receiver| {
         LAST_EVENTS.is_in(call.name)
             && call.arguments().any(|it| code.mentions(it, receiver).next().is_some())
     };
-    code.calls_in(owner).any(cancels)
-        || ends_with_source(code, call)
-        || call.name == "subscribe" && call.receiver.and_then(|it| code.call(it)).is_some_and(is_fresh)
-        || call.receiver.is_some_and(buries)
-        || Vocabulary("token").ends(call.receiver_text())
-        || links.any(|link| FINITE.starts(link.name) || FINITE.ends(link.receiver_text()))
-        || later.any(|name| Vocabulary("dispose disposables subscriptions").ends(name))
+    call.arguments().count() <= usize::from(call.name == "on")
         || LAST_EVENTS.ends(call.name)
         || CALLBACKS.ends(call.name) && LAST_EVENTS.is_in(call.name)
-        || is_own(code, owner, call)
+        || Vocabulary("token").ends(call.receiver_text())
+        || later.any(|name| Vocabulary("dispose disposables subscriptions").ends(name))
+        || call.receiver.is_some_and(buries)
+        || code.calls_in(owner(code, call.node)).any(cancels)
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
@@ -205,5 +212,6 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
             (None, None) => dropped.is_conventional,
         }
     };
-    world.files[file as usize].facts.dropped.iter().filter(is_disposable).map(|dropped| dropped.note.clone())
+    let dropped = world.files[file as usize].facts.dropped.iter().filter(is_disposable);
+    dropped.filter(move |it| it.suspicion.stands(world, file)).map(|it| it.suspicion.note.clone())
 }

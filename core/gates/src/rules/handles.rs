@@ -6,7 +6,13 @@ use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Purpose, Resource};
 
 use super::code::{Code, DEPTH};
-use super::words::RELEASES;
+use super::words::{RELEASES, Vocabulary};
+
+/// They undo something that was done with a handle, and leave it open.
+const TIDYING: Vocabulary = Vocabulary("rollback off");
+/// They take over the disposal of what they are given.
+pub const KEEPERS: Vocabulary = Vocabulary("push append add register enter track own");
+const PIPES: Vocabulary = Vocabulary("stdin stdout stderr");
 
 pub enum Fate<'a> {
     /// Nothing keeps it, though it may be used on the way.
@@ -24,21 +30,38 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
         |node: &Node<'a>| Some(code.call_on(*node).filter(|it| matches!(it.name, "on" | "once"))?.node);
     let node = successors(Some(node), chained).take(DEPTH).last().unwrap_or(node);
     let (user, whole) = code.user(node);
-    if let Some(call) = code.call_given(node) {
+    let argument = if matches!(code.act(user), Act::Pair { .. }) { user } else { node };
+    if let Some(call) = code.call_given(argument) {
         let is_borrowed = code.purpose(call) == Some(Purpose::Borrow);
         return if is_borrowed { Fate::Dropped } else { Fate::Settled };
     }
     match code.act(user) {
-        Act::Member { name, .. } if resource.releases.contains(&name) || RELEASES.starts(name) => {
+        Act::Member { name, .. }
+            if resource.releases.contains(&name) || RELEASES.starts(name) && !TIDYING.starts(name) =>
+        {
             Fate::Settled
         }
         // A method that is passed on, or that takes a callback, keeps its object in use.
         Act::Member { .. } if code.call_given(user).is_some() => Fate::Settled,
+        // So does one of its pipes that is kept.
+        Act::Member { name, .. }
+            if PIPES.has(name)
+                && matches!(code.act(code.user(user).0), Act::Return(_) | Act::Assign { .. }) =>
+        {
+            Fate::Settled
+        }
         Act::Assign { target, value, .. } if value == whole => match code.act(target) {
             Act::Name | Act::Member { .. } => Fate::Stored(target),
             _ if target.subtree().len() == 1 => Fate::Stored(target),
-            _ => Fate::Settled,
+            Act::Index { .. } => Fate::Settled,
+            // The handle is the first of a pair.
+            _ => target
+                .first_named()
+                .filter(|it| matches!(code.act(*it), Act::Name))
+                .map_or(Fate::Settled, Fate::Stored),
         },
+        Act::Index { object } if object == whole && !user.text().ends_with("[0]") => Fate::Dropped,
+        Act::Logic { left, is_and: true, .. } if left == whole => Fate::Dropped,
         Act::Discard(_)
         | Act::Member { .. }
         | Act::Loop { .. }
@@ -48,11 +71,6 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
         Act::If { condition, .. } if condition == whole => Fate::Dropped,
         _ => Fate::Settled,
     }
-}
-
-/// Whether any mention of a variable in `scope` releases what it holds, or hands it on.
-pub fn is_settled<'a>(code: &Code<'a>, scope: Node<'a>, variable: Node<'a>, resource: &Resource) -> bool {
-    code.mentions(scope, variable).any(|mention| !matches!(fate(code, mention, resource), Fate::Dropped))
 }
 
 /// Whether the variable is declared in the function that it is assigned in, as far as its file shows.
@@ -65,4 +83,49 @@ pub fn is_local<'a>(code: &Code<'a>, variable: Node<'a>) -> bool {
     matches!(code.act(variable), Act::Name)
         && code.function_of(variable).is_some()
         && !code.mentions(code.root, variable).any(is_outer)
+}
+
+/// Whether it is a field of the object, or a variable of the module.
+pub fn is_field<'a>(code: &Code<'a>, target: Node<'a>) -> bool {
+    match code.act(target) {
+        Act::Member { object, .. } => matches!(code.act(object), Act::This),
+        _ => code.function_of(target).is_none(),
+    }
+}
+
+/// Each place that releases what a field or a variable holds, or hands it on.
+pub fn settlements<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -> Vec<Node<'a>> {
+    let scope = code
+        .function_of(target)
+        .filter(|_| is_local(code, target))
+        .or(code.class_of(target))
+        .unwrap_or(code.root);
+    let name = code.name(target).unwrap_or(target.text());
+    // A field may be declared bare, and used through its object. What is called may just share its name.
+    let is_it = |(node, act): &(Node<'a>, Act<'a>)| match *act {
+        Act::Member { object, name: other } if other == name => {
+            matches!(code.act(object), Act::This)
+                || !code.is_imported(object.text()) && code.call(code.user(*node).0).is_none()
+        }
+        _ => matches!(act, Act::Name) && node.text() == target.text(),
+    };
+    let mentions = code.within(scope).filter(is_it).map(|(node, _)| node);
+    mentions.filter(|it| !matches!(fate(code, *it, resource), Fate::Dropped)).collect()
+}
+
+/// Whether a field is handed out only to be used, in the course of its owner's work.
+pub fn is_lent<'a>(code: &Code<'a>, field: Node<'a>) -> bool {
+    let takes_over = |(node, act): (Node<'a>, Act<'a>)| match act {
+        Act::Member { .. } => node == code.user(field).0 && code.call_given(node).is_none(),
+        Act::Assign { target, value, .. } => is_field(code, target) || code.call(value).is_none(),
+        Act::Managed => true,
+        _ => code.call(node).is_some_and(|call| {
+            call.name.starts_with(char::is_uppercase)
+                || KEEPERS.starts(call.name)
+                || RELEASES.is_in(call.name)
+        }),
+    };
+    !code.around_locally(field).take(4).any(takes_over)
+        && !RELEASES.is_in(code.user(field).0.text())
+        && code.named_function_of(field).is_some_and(|(_, name)| !RELEASES.is_in(name))
 }

@@ -1,174 +1,144 @@
-//! Which of a listener and what it listens to lives longer, as far as one file shows.
-
-use std::iter::successors;
+//! Whether the owner of a listener, a timer or a handle comes to an end before the program does.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Role};
+use claimant_syntax::conduct::{Act, Literal, Role};
 
-use super::checks::origin;
 use super::code::{Call, Code};
-use super::words::Vocabulary;
+use super::handles::is_field;
+use super::sources::is_registered;
+use super::words::{Vocabulary, words};
 
-/// What emits one of these is about to take its listeners with it.
-pub const LAST_EVENTS: Vocabulary = Vocabulary(
-    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose \
-     down disconnected disposed destroyed",
-);
-pub const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer callback watcher");
-/// Given one of these, a stream ties the subscription to it.
-const SUBSCRIBERS: Vocabulary = Vocabulary("subscriber sub observer subject destination sink");
-/// They take over the disposal of what they are given.
-const KEEPERS: Vocabulary = Vocabulary("register push add own track");
 const STARTUP: Vocabulary = Vocabulary("main bootstrap install");
-const PROGRAMS: Vocabulary = Vocabulary("application plugin");
-const TEARDOWNS: Vocabulary = Vocabulary("dispose destroy close teardown ngondestroy onmoduledestroy");
-const MAKERS: Vocabulary = Vocabulary("create make build new open spawn connect");
-/// They hand out what was there before.
-const LOOKUPS: Vocabulary = Vocabulary("get use inject find query require resolve instance");
-const ATTACHING: Vocabulary =
+pub const SETUP: Vocabulary = Vocabulary("init initialize setup register configure");
+pub const ATTACHING: Vocabulary =
     Vocabulary("attach bind start mount connect listen subscribe open watch enable activate track");
-/// Many come and go on one of these, and it stays.
-const HUBS: Vocabulary = Vocabulary("bus emitter events store hub dispatcher broker source target");
+const PROGRAMS: Vocabulary = Vocabulary("app application plugin root module");
+const VIEWS: Vocabulary = Vocabulary("component directive");
+const MOUNTS: Vocabulary = Vocabulary("ngoninit ngondestroy componentdidmount connectedcallback");
+const EFFECTS: Vocabulary = Vocabulary("effect mount mounted");
+const TEARDOWNS: Vocabulary = Vocabulary("dispose disposable destroy teardown unmount cleanup");
+/// Frameworks put these before the name of a teardown.
+const HOOKS: Vocabulary = Vocabulary("on ng do before will component module");
+/// Each is an object's end, unless the object can begin again, or does it to itself as a menu does.
+pub const STOPS: Vocabulary = Vocabulary("close stop shutdown disconnect");
+const BEGINNINGS: Vocabulary = Vocabulary("open show start play connect");
+const INVERSES: [(Vocabulary, Vocabulary); 7] = [
+    (Vocabulary("start open connect listen"), STOPS),
+    (Vocabulary("show open"), Vocabulary("hide")),
+    (Vocabulary("attach"), Vocabulary("detach")),
+    (Vocabulary("bind"), Vocabulary("unbind")),
+    (Vocabulary("enable"), Vocabulary("disable")),
+    (Vocabulary("activate"), Vocabulary("deactivate")),
+    (Vocabulary("onadd addto"), Vocabulary("onremove remove")),
+];
 
-/// Whether what is set up here is meant to last as long as the program.
-pub fn is_for_life<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
-    let Some(class) = code.class_of(node) else {
-        return code.named_function_of(node).is_none_or(|(_, name)| STARTUP.starts(name));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    /// It is set up once, as the program starts.
+    Program,
+    /// It is run again whenever what it depends on changes.
+    Effect,
+    /// A framework makes it and takes it down, again and again.
+    View,
+    /// It has a teardown of its own.
+    Ends,
+    Unknown,
+}
+
+/// The class that a node is in, or else the outermost function, or else the file.
+pub fn owner<'a>(code: &Code<'a>, node: Node<'a>) -> Node<'a> {
+    let functions = code.around(node).filter(|(_, act)| matches!(act, Act::Function { .. }));
+    code.class_of(node).or(functions.last().map(|(function, _)| function)).unwrap_or(code.root)
+}
+
+/// How long what is set up at a node is needed.
+pub fn life<'a>(code: &Code<'a>, node: Node<'a>) -> Life {
+    let is_effect = |(function, act)| {
+        matches!(act, Act::Function { .. })
+            && code
+                .call_given(function)
+                .is_some_and(|hook| Vocabulary("use on").starts(hook.name) && EFFECTS.ends(hook.name))
     };
-    let is_single = code.conduct.role(class) == Role::Singleton
-        || code.name(class).is_some_and(|name| PROGRAMS.ends(name));
-    is_single && !has_teardown(code, class)
+    if code.around(node).any(is_effect) {
+        return Life::Effect;
+    }
+    let function = code.named_function_of(node).map(|(_, name)| name);
+    let Some(class) = code.class_of(node) else {
+        return if function.is_none_or(|name| STARTUP.starts(name)) { Life::Program } else { Life::Unknown };
+    };
+    let name = code.name(class).unwrap_or_default();
+    let is_program = words(name).filter(|word| !VIEWS.has(word)).last().is_some_and(|it| PROGRAMS.has(it));
+    let is_single = is_program
+        || code.conduct.role(class) == Role::Singleton
+        || methods(code, class).any(|it| Vocabulary("instance getinstance").has(it));
+    match (is_single, is_undone(code, class, function.unwrap_or_default())) {
+        (true, false) => Life::Program,
+        (false, _) if VIEWS.ends(name) || methods(code, class).any(|it| MOUNTS.has(it)) => Life::View,
+        (false, true) => Life::Ends,
+        _ => Life::Unknown,
+    }
 }
 
-pub fn has_teardown<'a>(code: &Code<'a>, class: Node<'a>) -> bool {
-    code.within(class).any(|(_, act)| matches!(act, Act::Function { name, .. } if TEARDOWNS.has(name)))
+/// Whether it is done by code that is there to set something up, and not in the course of a longer command.
+pub fn is_set_up<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
+    code.is_main_work(node)
+        || code.named_function_of(node).is_some_and(|(function, name)| {
+            code.conduct.role(function) == Role::Constructor || ATTACHING.starts(name) || SETUP.starts(name)
+        })
 }
 
-/// A value, and each object that it is read or called through.
-fn path<'a>(code: &Code<'a>, value: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-    successors(Some(code.bare(value)), |node| match code.act(*node) {
-        Act::Member { object, .. } | Act::Call { callee: object, .. } => Some(code.bare(object)),
+/// Whether a field sees to it that this is done only once.
+pub fn is_done_once<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
+    let is_unset = |value| matches!(code.literal(value), Some(Literal::Null | Literal::Number(0.0)));
+    code.around_locally(node).any(|(_, act)| {
+        let Act::If { condition, .. } = act else { return false };
+        code.within(condition).any(|(part, act)| match act {
+            Act::Not(field) => is_field(code, field),
+            _ => code.links(part).any(|(left, _, right)| is_field(code, left) && is_unset(right)),
+        })
+    })
+}
+
+fn methods<'a>(code: &Code<'a>, class: Node<'a>) -> impl Iterator<Item = &'a str> {
+    code.within(class).filter_map(move |(node, act)| match act {
+        Act::Function { name, .. } if code.function_of(node) == code.function_of(class) => {
+            Some(name.trim_matches(['_', '#']))
+        }
         _ => None,
     })
 }
 
-/// Whether a value is put among those that are disposed of together.
-pub fn is_registered<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
-    code.call_given(value).is_some_and(|keeper| {
-        KEEPERS.has(keeper.name.trim_start_matches('_'))
-            && keeper.arguments().count() == 1
-            && keeper.receiver.is_some_and(|it| {
-                matches!(code.act(it), Act::This)
-                    || Vocabulary("dispose disposables disposers subscriptions").is_in(it.text())
-            })
+fn is_teardown(method: &str) -> bool {
+    TEARDOWNS.ends(method) && words(method).all(|word| TEARDOWNS.has(word) || HOOKS.has(word))
+}
+
+/// Whether a class has a method that is there to give back what it holds.
+pub fn has_stop<'a>(code: &Code<'a>, class: Node<'a>) -> bool {
+    methods(code, class).any(|name| {
+        STOPS.has(name.trim_start_matches("on_"))
+            || is_teardown(name)
+            || Vocabulary("exit aexit aclose").has(name)
     })
 }
 
-/// Whether a subscription is chained to another, waits for its source to complete, or is to something that a
-/// callback was handed, which comes and goes with its listeners.
-pub fn ends_with_source<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
-    let scope = code.class_of(call.node).or(code.function_of(call.node)).unwrap_or(code.root);
-    let given = |argument: Node<'a>| match code.act(code.bare(argument)) {
-        Act::Assign { value, .. } => value,
-        _ => argument,
+/// Whether a class has an end, or an inverse of this one of its methods.
+fn is_undone<'a>(code: &Code<'a>, class: Node<'a>, method: &str) -> bool {
+    let has = |verbs: Vocabulary| methods(code, class).any(|name| verbs.has(name));
+    let is_disposable =
+        matches!(code.act(class), Act::Class { bases: Some(bases), .. } if TEARDOWNS.is_in(bases.text()));
+    let stops_itself = |call: Call<'a>| {
+        STOPS.has(call.name) && call.receiver.is_some_and(|it| matches!(code.act(it), Act::This))
     };
-    let is_subscriber = |argument: Node<'a>| match code.call(origin(code, scope, argument)) {
-        Some(maker) => maker.name != "bind" && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name),
-        None => code.name(argument).is_some_and(|name| SUBSCRIBERS.ends(name)),
-    };
-    let awaits_completion = |argument: Node<'a>| {
-        matches!(code.act(argument), Act::Collection)
-            && argument.named_children().any(|entry| match code.act(entry) {
-                Act::Pair { key, .. } => key == "complete",
-                _ => code.name(entry) == Some("complete"),
-            })
-    };
-    let is_handed = |source: Node<'a>| {
-        code.around(call.node).any(|(function, _)| {
-            code.call_given(function).is_some() && code.has_parameter(function, source.text())
-        })
-    };
-    call.name == "subscribe"
-        && call.arguments().take(1).any(|it| is_subscriber(given(it)) || awaits_completion(it))
-        || call.receiver.and_then(|receiver| path(code, receiver).last()).is_some_and(is_handed)
-}
-
-/// Whether it is reached through a name that the file only reads, and so was there before any of its objects.
-pub fn is_global<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
-    path(code, value).last().is_some_and(|head| {
-        matches!(code.act(head), Act::Name)
+    let collects = |call: Call<'a>| {
+        is_registered(code, call.node)
             && code
-                .mentions(code.root, head)
-                .all(|it| matches!(code.act(code.user(it).0), Act::Member { .. }))
-    })
-}
-
-/// Whether it is started by code that is there to set something up, and not in the course of a longer command.
-pub fn is_set_up<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
-    let Some(function) = code.function_of(node) else { return false };
-    let is_effect =
-        code.call_given(function).is_some_and(|hook| Vocabulary("effect mount mounted").ends(hook.name));
-    is_effect
-        || code.is_main_work(node)
-        || code.class_of(node).is_some() && code.function_of(function).is_none()
-        || code.named_function_of(node).is_some_and(|(_, name)| ATTACHING.starts(name))
-}
-
-/// Whether the owner is, or made, what it listens to, so that the two go together.
-pub fn is_own<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
-    let Some(receiver) = call.receiver else { return false };
-    let path: Vec<_> = path(code, receiver).collect();
-    let is_made = |value| {
-        code.call(value)
-            .is_some_and(|maker| maker.name.starts_with(char::is_uppercase) || MAKERS.starts(maker.name))
+                .call_given(call.node)
+                .and_then(|keeper| keeper.receiver)
+                .is_some_and(|it| matches!(code.act(it), Act::This) || is_field(code, it))
     };
-    let is_got = |value| code.call(value).is_some_and(|maker| !LOOKUPS.starts(maker.name));
-    let is_on_path = |target: Node<'a>| {
-        let is_field = code.function_of(target).is_none();
-        path.iter()
-            .any(|part| part.text() == target.text() || is_field && code.name(*part) == Some(target.text()))
-    };
-    let makes_it = |(node, act): (Node<'a>, Act<'a>)| match act {
-        Act::Assign { target, value, .. } => is_on_path(target) && is_got(value),
-        Act::Member { .. } => node.text() == receiver.text() && is_registered(code, node),
-        // A parameter's default.
-        Act::Name if code.name(receiver) == Some(node.text()) => {
-            let default = node.parent().and_then(|parameter| parameter.named_children().last());
-            default.is_some_and(|it| is_made(it) && it.previous().is_some_and(|sign| sign.kind() == "="))
-        }
-        _ => false,
-    };
-    matches!(code.act(receiver), Act::This)
-        || path.iter().copied().any(is_made)
-        || code.within(owner).any(makes_it)
-}
-
-/// Whether a class was handed the receiver in order to use it for a while, or imports it.
-pub fn is_given<'a>(code: &Code<'a>, class: Node<'a>, receiver: Node<'a>) -> bool {
-    let name = code.name(receiver).unwrap_or_default().trim_start_matches(['_', '#']);
-    // What a class with no end of its own is built around usually goes when it does.
-    let is_set_up = code.named_function_of(receiver).is_some_and(|(function, method)| {
-        code.conduct.role(function) == Role::Constructor || ATTACHING.starts(method)
-    });
-    let may_stay = HUBS.ends(name) || is_set_up && has_teardown(code, class);
-    let takes_it = |(function, act): (Node<'a>, Act<'a>)| {
-        let Act::Function { name: method, .. } = act else { return false };
-        (may_stay || ATTACHING.starts(method))
-            && (code.conduct.role(function) == Role::Constructor
-                || ATTACHING.starts(method)
-                || Vocabulary("init register").starts(method))
-            && code.has_parameter(function, name)
-    };
-    code.is_imported(receiver.text()) || code.within(class).any(takes_it)
-}
-
-/// Whether a function outside any class is there to listen to something that is not its own.
-pub fn only_listens<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
-    code.named_function_of(call.node).is_some_and(|(function, name)| {
-        (HUBS.ends(call.receiver_text())
-            || ATTACHING.starts(name) && code.has_parameter(function, call.receiver_text()))
-            && code.function_of(function).is_none()
-            && code.is_main_work(call.node)
-            && !is_own(code, function, call)
-    })
+    is_disposable
+        || methods(code, class).any(is_teardown)
+        || has(STOPS) && !has(BEGINNINGS) && !code.calls_in(class).any(stops_itself)
+        || INVERSES.iter().any(|(forward, inverse)| forward.has(method) && has(*inverse))
+        || code.calls_in(class).any(collects)
 }

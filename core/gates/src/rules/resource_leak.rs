@@ -1,7 +1,7 @@
 //! Handles that are dropped, or neither closed nor handed on.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Hold, Resource};
+use claimant_syntax::conduct::{Act, Hold, Purpose, Resource};
 
 use super::code::{Call, Code};
 use super::handles::{Fate, fate, is_local};
@@ -21,8 +21,9 @@ The handle stays open until a collector happens to find it. Writes may be lost, 
 load.
 
 It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life.
-So too a wrapper around an open stream, a child that is meant to live on, and examples, fixtures and setup
-scripts. A handle that is kept in a field is for `cover-the-mirror` to judge.
+So too a wrapper around an open stream, a child that is meant to live on, what becomes a standard stream,
+and examples, fixtures and the project's own scripts. A handle that is kept in a field is for
+`cover-the-mirror` to judge.
 
 Bad:
 
@@ -41,13 +42,16 @@ def save(path, text):
 };
 
 /// What is opened over one of these holds no handle of its own.
-const STREAMS: Vocabulary = Vocabulary("io fileobj buffer buf stream fp");
+const STREAMS: Vocabulary = Vocabulary("io fileobj buffer buf stream fp fileno");
+const SCRIPTS: Vocabulary = Vocabulary("script scripts tools contrib dev lab ci");
+const FIXTURES: Vocabulary = Vocabulary("fixtures testdata test testing testsuite");
 const DETACHING: Vocabulary = Vocabulary("session detached creationflags");
 
 /// Whether a file, named from its project's root, runs for long enough for a leak to matter.
 pub fn matters_in(file: &str) -> bool {
-    let is_fixture = file.rsplit('/').skip(1).any(|folder| Vocabulary("fixtures testdata").has(folder));
-    !is_fixture && !file.starts_with("setup.")
+    let is_fixture = file.rsplit('/').skip(1).any(|folder| FIXTURES.ends(folder));
+    let is_script = file.split_once('/').is_some_and(|(top, _)| SCRIPTS.has(top));
+    !is_fixture && !is_script && !file.starts_with("setup.")
 }
 
 pub fn examine(code: &Code) -> Vec<Note> {
@@ -65,6 +69,7 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
     }
     let (what, noun) = (brief(call.callee_text()), resource.noun);
     let message = match fate(code, call.node, resource) {
+        Fate::Dropped if call.receiver.is_some_and(|pool| is_closed(code, pool)) => return None,
         Fate::Dropped => format!("the {noun} from `{what}` is dropped without being released"),
         Fate::Stored(variable) if matches!(code.act(variable), Act::Name) => {
             let scope = code.function_of(variable).filter(|_| is_local(code, variable)).unwrap_or(code.root);
@@ -92,10 +97,17 @@ fn wraps<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     })
 }
 
-/// Whether it is cut loose from this process, or this process ends at once.
+/// Whether the function closes the pool that it takes a handle from.
+fn is_closed<'a>(code: &Code<'a>, pool: Node<'a>) -> bool {
+    let mut mentions = code.mentions(code.function_of(pool).unwrap_or(code.root), pool);
+    !code.is_imported(pool.text())
+        && mentions.any(|it| code.call_on(it).is_some_and(|call| call.name == "close"))
+}
+
+/// Whether it is cut loose from this process, becomes a standard stream, or this process ends at once.
 fn lives_on<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let next = code.user(call.node).0.next().and_then(|next| code.call(code.deed(next)));
-    next.is_some_and(|next| Vocabulary("exit").starts(next.name))
+    next.is_some_and(|next| Vocabulary("exit dup").starts(next.name))
         || call.arguments().any(|it| matches!(code.act(it), Act::Pair { key, .. } if DETACHING.ends(key)))
 }
 
@@ -108,6 +120,13 @@ fn is_released<'a>(code: &Code<'a>, scope: Node<'a>, variable: Node<'a>, resourc
                 && item.subtree().last() == Some(mention)
         })
     };
+    let gives_descriptor = |mention| {
+        let taker =
+            code.call_on(mention).filter(|it| it.name == "fileno").and_then(|it| code.call_given(it.node));
+        taker.is_some_and(|taker| code.purpose(taker) != Some(Purpose::Borrow))
+    };
     let mut mentions = code.mentions(scope, variable);
-    mentions.any(|it| !is_bound_by_scope(it) && !matches!(fate(code, it, resource), Fate::Dropped))
+    mentions.any(|it| {
+        gives_descriptor(it) || !is_bound_by_scope(it) && !matches!(fate(code, it, resource), Fate::Dropped)
+    })
 }

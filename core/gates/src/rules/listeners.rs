@@ -1,0 +1,120 @@
+//! Listeners that are added by a call, and have to be removed by another.
+
+use claimant_syntax::Node;
+use claimant_syntax::conduct::{Act, Resource};
+
+use super::code::{Call, Code};
+use super::handles::is_field;
+use super::lifetimes::{ATTACHING, Life, SETUP, is_done_once, is_set_up, life, owner};
+use super::sources::{LAST_EVENTS, Source, source};
+use super::words::{RELEASES, Vocabulary, is_upper_case};
+
+/// They end, or last as long as the program, and their listeners with them.
+const STREAMS: Vocabulary = Vocabulary(
+    "stream req request res response child proc process stdin stdout stderr app server router program",
+);
+/// Many come and go on one of these, and it stays.
+const HUBS: Vocabulary = Vocabulary("bus emitter events store hub dispatcher broker source target");
+
+/// Nothing, if the listener is removed or goes with its source. Otherwise, whether its owner is seen to end first.
+pub fn left_listening<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Option<bool> {
+    let target = call.receiver.filter(|_| resource.releases != ["dispose"] && !ends_itself(code, call))?;
+    let attempts = removals(code, call, resource);
+    if attempts.iter().any(|removal| !removes_nothing(code, *removal)) {
+        return None;
+    }
+    let source = Some(source(code, call)).filter(|source| *source != Source::Passing)?;
+    let life = life(code, call.node);
+    let is_everlasting = code.conduct.is_everlasting(target.text());
+    let sees_it_end = !is_everlasting
+        && code
+            .calls_in(owner(code, call.node))
+            .any(|other| is_same_target(code, call, other) && awaits_end(other));
+    let is_outlived = match (life, source) {
+        _ if !attempts.is_empty() || removes_its_like(code, call, resource) => true,
+        (Life::Effect, _) => true,
+        _ if is_done_once(code, call.node) => false,
+        (Life::View, Source::Global | Source::Given) => true,
+        _ if sees_it_end || STREAMS.ends(target.text()) || !is_set_up(code, call.node) => return None,
+        (Life::Ends, Source::Global) => true,
+        // A listener is given a name so that it can be removed.
+        (Life::Ends, Source::Given) => call.arguments().skip(1).any(|it| is_field(code, it)),
+        _ => false,
+    };
+    let function = code.named_function_of(call.node).map_or("", |(_, name)| name);
+    let is_shared =
+        is_everlasting || call.name == "subscribe" || HUBS.ends(target.text()) || ATTACHING.starts(function);
+    let may_stay = match code.class_of(call.node) {
+        Some(_) => is_shared || source == Source::Global || life == Life::Ends,
+        None => is_shared && !SETUP.starts(function),
+    };
+    (is_outlived || may_stay).then_some(is_outlived)
+}
+
+/// The calls in its class or its file that seem meant to remove a listener.
+fn removals<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Vec<Call<'a>> {
+    let removes = |other: &Call<'a>| {
+        let is_on_target = is_same_target(code, call, *other);
+        if resource.releases.contains(&other.name) {
+            is_on_target || other.arguments().any(|it| call.arguments().any(|own| own.text() == it.text()))
+        } else {
+            is_on_target && RELEASES.starts(other.name) && !code.conduct.is_everlasting(call.receiver_text())
+        }
+    };
+    let calls = code.calls_in(code.class_of(call.node).unwrap_or(code.root));
+    calls.filter(|other| removes(other) && may_be_same_event(code, call, *other)).collect()
+}
+
+/// Whether another method removes a listener that is added beside this one, to the same thing.
+fn removes_its_like<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> bool {
+    let Some((method, _)) = code.class_of(call.node).and(code.named_function_of(call.node)) else {
+        return false;
+    };
+    let is_later = |removal: &Call<'a>| removal.arguments().count() > 1 && !method.contains(removal.node);
+    let mut others =
+        code.calls_in(method).filter(|other| other.name == call.name && is_same_target(code, call, *other));
+    others.any(|other| removals(code, other, resource).iter().any(is_later))
+}
+
+fn is_same_target<'a>(code: &Code<'a>, one: Call<'a>, other: Call<'a>) -> bool {
+    one.receiver.and_then(|it| code.name(it)) == other.receiver.and_then(|it| code.name(it))
+}
+
+fn awaits_end(call: Call) -> bool {
+    call.arguments().count() > 1 && call.arguments().take(1).any(|event| LAST_EVENTS.ends(event.text()))
+}
+
+fn ends_itself<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    // A helper listens to its first argument, and a subscription that is waited for is no listener.
+    let is_helper = call.arguments().take(1).all(|first| code.literal(first).is_none())
+        && call.arguments().nth(2).is_some_and(|third| {
+            code.literal(third).is_none() && !matches!(code.act(third), Act::Collection | Act::This)
+        });
+    awaits_end(call)
+        || is_helper
+        || code.user(call.node).1 != call.node
+        || call.arguments().all(|argument| code.literal(argument).is_some())
+        || code.call_on(call.node).is_some_and(|next| next.name == "then")
+        || call.arguments().skip(2).any(|options| {
+            Vocabulary("once signal").is_in(options.text()) || matches!(code.act(options), Act::Name)
+        })
+}
+
+fn may_be_same_event<'a>(code: &Code<'a>, one: Call<'a>, other: Call<'a>) -> bool {
+    let event = |call: Call<'a>| {
+        let is_fixed = |first: &Node<'a>| match code.act(*first) {
+            Act::Member { object, .. } => object.text().starts_with(char::is_uppercase),
+            act => matches!(act, Act::Literal(_)) || is_upper_case(first.text()),
+        };
+        call.arguments().next().filter(is_fixed).map(|it| it.text().trim_matches(['"', '\'', '`']))
+    };
+    event(one).zip(event(other)).is_none_or(|(one, other)| one == other)
+}
+
+/// A function that is made on the spot is not the one that was added.
+fn removes_nothing<'a>(code: &Code<'a>, removal: Call<'a>) -> bool {
+    removal.arguments().nth(1).is_some_and(|listener| {
+        matches!(code.act(listener), Act::Function { .. })
+            || code.call(listener).is_some_and(|it| it.name == "bind")
+    })
+}

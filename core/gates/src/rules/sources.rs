@@ -1,0 +1,237 @@
+//! Where the thing that is listened to comes from, and so whether it outlives the listener's owner.
+
+use std::iter::successors;
+
+use claimant_syntax::Node;
+use claimant_syntax::conduct::{Act, Role};
+
+use super::checks::origin;
+use super::code::{Call, Code};
+use super::handles::{KEEPERS, is_field};
+use super::lifetimes::owner;
+use super::words::{RELEASES, Vocabulary};
+
+/// What emits one of these is about to take its listeners with it.
+pub const LAST_EVENTS: Vocabulary = Vocabulary(
+    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose \
+     down disconnected disposed destroyed destroy detached shutdown sigint sigterm",
+);
+pub const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer callback watcher");
+/// Given one of these, a stream ties the subscription to it.
+const SUBSCRIBERS: Vocabulary = Vocabulary("subscriber sub observer subject destination sink");
+const DISPOSALS: Vocabulary = Vocabulary("dispose disposables disposers subscriptions subscription subs");
+/// They give a view of their receiver.
+const DERIVING: Vocabulary = Vocabulary("pipe select as on watch observe listen");
+/// They hand out what was there before.
+const LOOKUPS: Vocabulary = Vocabulary("get find query resolve");
+/// A stream that goes through one of these ends by itself, or with its subscriber.
+const FINITE: Vocabulary = Vocabulary("take first until once");
+/// A framework makes one of these for each view.
+const PER_VIEW: Vocabulary = Vocabulary("route ref element el host form control state memo");
+const STEPS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// The owner made it or ends it, or it ends by itself.
+    Passing,
+    /// It lasts as long as the program.
+    Global,
+    /// The owner was built around it.
+    Given,
+    Unknown,
+}
+
+pub fn source<'a>(code: &Code<'a>, call: Call<'a>) -> Source {
+    let owner = owner(code, call.node);
+    let Some(receiver) = call.receiver else {
+        return if code.is_imported(call.name) { Source::Global } else { Source::Unknown };
+    };
+    // A stream that is asked for by a call is often a single answer.
+    let is_answer = call.name == "subscribe"
+        && path(code, receiver)
+            .take_while(|part| code.call(*part).is_some() || is_callee(code, *part))
+            .filter_map(|part| code.call(part))
+            .any(|link| LOOKUPS.starts(link.name) && !derives(link.name));
+    if is_answer || is_finite(code, receiver) || is_tied(code, owner, call) || is_ended(code, owner, receiver)
+    {
+        return Source::Passing;
+    }
+    trace(code, owner, receiver, STEPS)
+}
+
+fn derives(method: &str) -> bool {
+    DERIVING.starts(method) || Vocabulary("instance").ends(method)
+}
+
+fn is_callee<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
+    matches!(code.act(code.user(node).0), Act::Call { .. })
+}
+
+/// A value, and each object that it is read or called through.
+fn path<'a>(code: &Code<'a>, value: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    successors(Some(code.bare(value)), |node| match code.act(*node) {
+        Act::Member { object, .. } | Act::Index { object } | Act::Call { callee: object, .. } => {
+            Some(code.bare(object))
+        }
+        _ => None,
+    })
+}
+
+pub fn is_finite<'a>(code: &Code<'a>, stream: Node<'a>) -> bool {
+    code.calls_in(stream).any(|link| FINITE.starts(link.name) || LAST_EVENTS.ends(link.name))
+}
+
+fn trace<'a>(code: &Code<'a>, owner: Node<'a>, value: Node<'a>, steps: usize) -> Source {
+    let Some(steps) = steps.checked_sub(1) else { return Source::Unknown };
+    for part in path(code, value) {
+        match code.act(part) {
+            Act::Call { .. } => {
+                let Some(call) = code.call(part).filter(|it| !derives(it.name)) else {
+                    continue;
+                };
+                return match (call.name, call.arguments().next()) {
+                    ("interval", _) => Source::Global,
+                    ("fromEvent", Some(target)) => trace(code, owner, target, steps),
+                    ("inject", Some(token)) => given(code, token.text(), token),
+                    (name, _) if Vocabulary("use").starts(name) && name != "use" => given(code, name, part),
+                    // A part goes with the whole.
+                    (name, _) if LOOKUPS.starts(name) => {
+                        match call.receiver.map(|it| trace(code, owner, it, steps)) {
+                            Some(Source::Passing) => Source::Passing,
+                            _ => Source::Unknown,
+                        }
+                    }
+                    _ => Source::Passing,
+                };
+            }
+            Act::Member { object, name }
+                if matches!(code.act(object), Act::This) && !is_callee(code, part) =>
+            {
+                return field(code, owner, name, steps);
+            }
+            Act::Name => return variable(code, owner, part, steps),
+            Act::This => return Source::Passing,
+            _ => {}
+        }
+    }
+    Source::Unknown
+}
+
+fn field<'a>(code: &Code<'a>, class: Node<'a>, name: &str, steps: usize) -> Source {
+    let found = code.within(class).filter_map(|(node, act)| match act {
+        Act::Assign { target, value, .. }
+            if code.name(target).unwrap_or(target.text()) == name && is_field(code, target) =>
+        {
+            Some(trace(code, class, value, steps))
+        }
+        Act::Function { .. } if code.conduct.role(node) == Role::Constructor => parameter(code, node, name),
+        Act::Call { callee, .. } if callee.text() == "inject" => {
+            let declaration = node.parent()?.parent()?;
+            declaration.named_children().any(|part| part.text() == name).then_some(Source::Given)
+        }
+        _ => None,
+    });
+    found.min().unwrap_or(if name == "props" { Source::Given } else { Source::Unknown })
+}
+
+fn variable<'a>(code: &Code<'a>, owner: Node<'a>, name: Node<'a>, steps: usize) -> Source {
+    for function in successors(code.function_of(name), |function| code.function_of(*function)).take(STEPS * 2)
+    {
+        let values = code.within(function).filter_map(|(_, act)| match act {
+            Act::Assign { target, value, .. } if target.text() == name.text() => Some(value),
+            Act::Assign { target, value, .. }
+                if target.named_children().any(|it| it.text() == name.text()) =>
+            {
+                Some(value).filter(|_| !matches!(code.act(target), Act::Member { .. } | Act::Index { .. }))
+            }
+            _ => None,
+        });
+        let assigned = values.take(STEPS).map(|value| match code.act(value) {
+            // It is a field that was unpacked, if it is not another name for the object.
+            Act::This if code.user(value).0.first_named().is_some_and(|it| it.text() != name.text()) => {
+                field(code, owner, name.text(), steps)
+            }
+            _ => trace(code, owner, value, steps),
+        });
+        if let Some(source) = assigned.chain(parameter(code, function, name.text())).min() {
+            return source;
+        }
+    }
+    let is_outer = |mention| code.function_of(mention).is_none();
+    let is_read = |mention| matches!(code.act(code.user(mention).0), Act::Member { .. });
+    let is_global = code.conduct.is_everlasting(name.text())
+        || code.mentions(code.root, name).any(is_outer)
+        || code.mentions(code.root, name).all(is_read);
+    if is_global { Source::Global } else { Source::Unknown }
+}
+
+/// What a parameter holds, if the function has one of this name.
+fn parameter<'a>(code: &Code<'a>, function: Node<'a>, name: &str) -> Option<Source> {
+    let Act::Function { body, .. } = code.act(function) else { return None };
+    let mut heading = code.within(function).take_while(|(node, _)| *node != body);
+    let (found, _) = heading.find(|(node, act)| matches!(act, Act::Name) && node.text() == name)?;
+    let has_more = found.next().is_some_and(|sign| sign.text().starts_with([':', '=', '?']));
+    let declaration = found.parent().filter(|_| has_more).unwrap_or(found);
+    let has_default = declaration.named_children().last().is_some_and(|last| code.call(last).is_some());
+    // What a callback is handed comes and goes with its listeners.
+    Some(if has_default || code.call_given(function).is_some() {
+        Source::Passing
+    } else if code.conduct.role(function) == Role::Constructor {
+        given(code, name, declaration)
+    } else {
+        Source::Unknown
+    })
+}
+
+/// What is injected is shared, unless it is made for this one owner.
+fn given<'a>(code: &Code<'a>, name: &str, declaration: Node<'a>) -> Source {
+    let is_provided = |(_, act)| match act {
+        Act::Pair { key: "providers", value } => {
+            code.within(declaration).any(|(part, _)| code.mentions(value, part).next().is_some())
+        }
+        _ => false,
+    };
+    if PER_VIEW.ends(name) || code.source().any(is_provided) { Source::Passing } else { Source::Given }
+}
+
+/// Whether a value is put among those that are disposed of together.
+pub fn is_registered<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
+    code.call_given(value).is_some_and(|keeper| {
+        KEEPERS.has(keeper.name.trim_start_matches('_'))
+            && keeper.receiver.is_some_and(|it| match code.act(it) {
+                Act::This => keeper.arguments().count() == 1 && !matches!(keeper.name, "push" | "add"),
+                _ => DISPOSALS.is_in(it.text()),
+            })
+    })
+}
+
+/// Whether the owner takes down what it listens to, or something that holds it.
+fn is_ended<'a>(code: &Code<'a>, owner: Node<'a>, receiver: Node<'a>) -> bool {
+    let bare = |name: &'a str| name.trim_start_matches(['_', '#']);
+    let names: Vec<_> = path(code, receiver).filter_map(|part| code.name(part)).map(bare).collect();
+    let ends_it = |(node, _): (Node<'a>, Act<'a>)| {
+        code.name(node).is_some_and(|name| names.contains(&bare(name)) && !code.conduct.is_everlasting(name))
+            && (is_registered(code, node)
+                || code.call_on(node).is_some_and(|call| {
+                    RELEASES.has(call.name) && !Vocabulary("off unsubscribe remove").has(call.name)
+                        || matches!(call.name, "complete" | "remove") && call.arguments().next().is_none()
+                }))
+    };
+    code.within(owner).any(ends_it)
+}
+
+/// Whether a subscription is chained to another, or waits for its source to complete.
+fn is_tied<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
+    let Some(first) = call.arguments().next().filter(|_| call.name == "subscribe") else { return false };
+    let first = if let Act::Assign { value, .. } = code.act(code.bare(first)) { value } else { first };
+    let is_subscriber = match code.call(origin(code, owner, first)) {
+        Some(maker) => maker.name != "bind" && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name),
+        None => code.name(first).is_some_and(|name| SUBSCRIBERS.ends(name)),
+    };
+    let awaits_completion = matches!(code.act(first), Act::Collection)
+        && first.named_children().any(|entry| match code.act(entry) {
+            Act::Pair { key, .. } => key == "complete",
+            _ => code.name(entry) == Some("complete"),
+        });
+    is_subscriber || awaits_completion
+}
