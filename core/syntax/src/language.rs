@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use claimant_contract::{
-    Builtin, Description, FileIndex, LiftedFile, Mutation, OwnGate, Reported, Symbol, UNDECODABLE,
+    Builtin, Definition, Description, FileIndex, LiftedFile, Mutation, OwnGate, Reported, Symbol, UNDECODABLE,
 };
 
 use crate::cases::{Sketch, TestCase};
@@ -143,6 +143,11 @@ pub trait Language: Send + Sync {
         Vec::new()
     }
 
+    /// The dotted names of the classes that a class of the file extends, in the order that they are searched.
+    fn bases(&self, _file: &str, _source: &str, _class: &Definition) -> Vec<String> {
+        Vec::new()
+    }
+
     /// How code that reads a clock is spelt. A verdict on what reaches one of these is not reused.
     fn clocks(&self) -> &[&str] {
         &[]
@@ -181,9 +186,19 @@ pub trait Modules: Send + Sync {
     }
 }
 
+pub const MAX_SOURCE: u64 = 16 * 1024 * 1024;
+pub const TOO_LARGE: &str = "it is larger than 16 MB";
+
 /// A source file's text, without a byte order mark and with `\n` for every line ending.
 /// Each byte that is not UTF-8 becomes a character of its own, so that changing one still changes the text.
 pub fn read_source(path: impl AsRef<Path>) -> io::Result<String> {
+    let metadata = fs::metadata(&path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > MAX_SOURCE {
+        return Err(io::Error::other(TOO_LARGE));
+    }
     fs::read(path).map(decode)
 }
 

@@ -8,7 +8,7 @@ use crate::resolution::{Resolution, Target};
 use crate::{Index, Located};
 
 impl Index {
-    /// The definitions whose whole key this is or, failing that, whose key ends with it.
+    /// The definitions whose whole key this is or, failing that, whose key ends with it, or else inherited methods.
     /// It may start with a language and a colon.
     pub fn find(&self, key: &str) -> Vec<Located> {
         let (language, key) = match key.split_once(':') {
@@ -18,11 +18,17 @@ impl Index {
         let in_language = |file| {
             language.is_none_or(|name| self.owner(file).is_some_and(|(owner, _)| owner.name() == name))
         };
-        let mut found = self.find_exact(key, in_language);
-        if found.is_empty() {
-            found = self.find_by_suffix(key, in_language);
+        let defined = |key| {
+            let exact = self.find_exact(key, in_language);
+            if exact.is_empty() { self.find_by_suffix(key, in_language) } else { exact }
+        };
+        let found = defined(key);
+        match key.rsplit_once('.') {
+            Some((class, name)) if found.is_empty() => {
+                defined(class).into_iter().filter_map(|class| self.inherited(class, name)).collect()
+            }
+            _ => found.into_iter().filter_map(|id| self.locate(id)).collect(),
         }
-        found.into_iter().filter_map(|id| self.locate(id)).collect()
     }
 
     /// The files of the modules that start the key.

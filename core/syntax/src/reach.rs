@@ -97,10 +97,11 @@ impl Index {
         (&self.layout().files[id.file], &self.get(id).1.name)
     }
 
+    /// For an inherited method that of its class, which reaches all that the method does.
     pub(crate) fn id_of(&self, located: &Located) -> Option<Id> {
-        self.file_id(&located.file).and_then(|file| {
-            Some(Id { file, position: *self.parsed(file).ok()?.names.get(&located.definition.name)? })
-        })
+        let (file, name) = (self.file_id(&located.file)?, &located.definition.name);
+        let names = &self.parsed(file).ok()?.names;
+        Some(Id { file, position: *names.get(name).or_else(|| names.get(name.rsplit_once('.')?.0))? })
     }
 
     /// The definition with all that it reaches, and the spellings of what those import from outside the project.

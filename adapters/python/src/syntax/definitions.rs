@@ -3,7 +3,7 @@
 use std::iter::successors;
 use std::mem;
 
-use claimant_contract::{DefinitionKind, Docs, Import};
+use claimant_contract::{DefinitionKind, Docs, Import, Span};
 use claimant_syntax::{Draft, MAX_NESTING, Node, Outline, dedent};
 
 use super::dialect::docstring;
@@ -25,6 +25,15 @@ pub fn outline(module: Node<'_>) -> Outline<'_> {
         .sort_by_key(|statement| statement.ancestors().any(|outer| outer.kind() == "function_definition"));
     reader.outline.imports = statements.into_iter().flat_map(imports).collect();
     reader.outline
+}
+
+/// What the class that is defined there extends, without type arguments.
+pub fn bases(module: Node<'_>, class: Span) -> Vec<String> {
+    let own =
+        module.subtree().find(|node| node.kind() == "class_definition" && node.span().line >= class.line);
+    let bases = own.and_then(|own| own.child("superclasses")).into_iter().flat_map(Node::named_children);
+    let bases = bases.filter(|base| base.kind() != "keyword_argument");
+    bases.map(|base| base.child("value").unwrap_or(base).text().to_owned()).collect()
 }
 
 #[derive(Default)]

@@ -14,7 +14,7 @@ mod validity;
 
 use std::sync::{Arc, LazyLock};
 
-use claimant_contract::{Builtin, FileIndex, LiftedFile, Mutation};
+use claimant_contract::{Builtin, Definition, FileIndex, LiftedFile, Mutation};
 use claimant_syntax::cases::TestCase;
 use claimant_syntax::conduct::Conduct;
 use claimant_syntax::loading::Loading;
@@ -124,6 +124,10 @@ impl Language for PythonSyntax {
         let tree = GRAMMAR.parse(source);
         let strings = tree.root().subtree().filter_map(definitions::docs_in);
         strings.map(|docs| Remark { docs, above: None, is_run: false }).chain(tree.remarks()).collect()
+    }
+
+    fn bases(&self, _file: &str, source: &str, class: &Definition) -> Vec<String> {
+        definitions::bases(GRAMMAR.parse(source).root(), class.span)
     }
 
     fn clocks(&self) -> &[&str] {

@@ -154,6 +154,26 @@ fn reach_lists_what_is_used_directly_and_the_constants_beyond() {
 }
 
 #[test]
+fn an_inherited_method_has_a_key_under_its_heir() {
+    let base = "class Top:\n  def both(self): pass\n  def own(self): return 1\n  SIZE = 1
+class Left(Top): pass\nclass Right(Top):\n  def both(self, right): pass";
+    let heirs =
+        "import base\nfrom base import Left\n@final\nclass Heir(Left[int], base.Right, metaclass=Left): pass
+class Loop(Loop): pass\nclass Alone:\n  class Inner(Left): pass";
+    let (_folder, index) = project(&[("base.py", base), ("heirs.py", heirs)]);
+    assert_eq!(keys(&index, "Heir.own"), ["heirs.Heir.own"]);
+    assert_eq!(keys(&index, "own"), ["base.Top.own"]);
+    assert_eq!(index.find("heirs.Heir.both")[0].definition.signature, "(self, right)");
+    for key in ["Heir.other", "Heir.SIZE", "Loop.own", "Alone.own"] {
+        assert_eq!(keys(&index, key), [""; 0], "{key}");
+    }
+    let (_other, changed) =
+        project(&[("base.py", base.replace("return 1", "return 2").as_str()), ("heirs.py", heirs)]);
+    let [before, after] = [index, changed].map(|index| index.reach(&index.find("Heir.own")[0]).hash);
+    assert_ne!(before, after);
+}
+
+#[test]
 fn encodings_are_read_without_losing_a_change() {
     let form = |bytes: &[u8]| {
         let (folder, index) = project(&[("a é.py", bytes)]);
