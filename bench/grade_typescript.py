@@ -15,7 +15,7 @@ import tarfile
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,14 +28,38 @@ JOBS = 2
 SLOW_PATIENCE = 60
 NPM_INSTALL = ["npm", "install", "--no-save", "--no-audit", "--no-fund", "--ignore-scripts", "--legacy-peer-deps"]
 
-# It is published with its sources and their tests.
-PACKAGE = "zod@3.25.76"
-SCOPE = ["src/v3/ZodError.ts", "src/v3/locales/en.ts"]
-TESTS = ["src/v3/tests/error.test.ts", "src/v3/tests/all-errors.test.ts"]
-CONFIGURATION = """export default {
-  resolve: { alias: { "zod/v3": new URL("src/v3/index.ts", import.meta.url).pathname } },
-};
-"""
+
+@dataclass(frozen=True)
+class Package:
+    """One that is published with its sources and their tests."""
+
+    release: str
+    sources: str
+    scope: list[str]
+    tests: list[str]
+    configuration: str
+    # A file, a piece of it, and what replaces it.
+    edits: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+PACKAGES = {
+    "zod": Package(
+        "zod@3.25.76",
+        "src/v3",
+        ["src/v3/ZodError.ts", "src/v3/locales/en.ts"],
+        ["src/v3/tests/error.test.ts", "src/v3/tests/all-errors.test.ts"],
+        'resolve: { alias: { "zod/v3": new URL("src/v3/index.ts", import.meta.url).pathname } }',
+    ),
+    "equality": Package(
+        "@wry/equality@0.5.7",
+        "src",
+        ["src/index.ts"],
+        ["src/tests/main.ts"],
+        'test: { globals: true, include: ["src/tests/main.ts"] }',
+        # Its timing loops need Mocha.
+        edits=[("src/tests/main.ts", 'describe("performance", function () {', "void (function () {")],
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -45,16 +69,18 @@ class Subject:
     tests: list[str]
 
 
-def fetch(folder: Path) -> Subject:
-    subprocess.run(["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+def fetch(package: Package, root: Path) -> Subject:
+    folder = root.parent
+    subprocess.run(["npm", "pack", "--silent", package.release], cwd=folder, check=True, stdout=subprocess.DEVNULL)
     with tarfile.open(next(folder.glob("*.tgz"))) as archive:
         archive.extractall(folder / "unpacked", filter="data")
-    root = folder / "zod"
-    shutil.copytree(folder / "unpacked/package/src/v3", root / "src/v3")
+    shutil.copytree(folder / "unpacked/package" / package.sources, root / package.sources)
+    for file, old, new in package.edits:
+        (root / file).write_text((root / file).read_text().replace(old, new))
     name, version = VITEST.split("@")
     (root / "package.json").write_text(json.dumps({"type": "module", "devDependencies": {name: version}}))
-    (root / "vitest.config.js").write_text(CONFIGURATION)
-    return Subject(root, SCOPE, TESTS)
+    (root / "vitest.config.js").write_text(f"export default {{ {package.configuration} }};\n")
+    return Subject(root, package.scope, package.tests)
 
 
 def copy(root: Path, to: Path) -> Path:
@@ -155,9 +181,8 @@ def agrees(claimant: str, subject: Subject, limit: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("claimant", type=os.path.abspath)
-    parser.add_argument(
-        "--project", type=Path, metavar="DIR", help=f"a project that uses vitest, in place of {PACKAGE}"
-    )
+    parser.add_argument("--package", choices=PACKAGES, default="zod")
+    parser.add_argument("--project", type=Path, metavar="DIR", help="a project that uses vitest, in place of a package")
     parser.add_argument("--scope", nargs="+", metavar="PATH", help="what to mutate")
     parser.add_argument("--tests", nargs="+", metavar="PATH", help="the test files and folders to run")
     parser.add_argument(
@@ -173,7 +198,7 @@ def main() -> None:
         if args.project:
             found = Subject(copy(args.project, Path(folder, args.project.resolve().name)), ["src"], [])
         else:
-            found = fetch(Path(folder))
+            found = fetch(PACKAGES[args.package], Path(folder, args.package))
         subject = Subject(found.root, args.scope or found.scope, args.tests or found.tests)
         timed([*NPM_INSTALL, VITEST, *([] if args.agree else STRYKER)], subject.root)
         os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
