@@ -13,7 +13,7 @@ use claimant_contract::Span;
 use claimant_gates::catalogue::Catalogue;
 use claimant_gates::check::Request;
 use claimant_languages::Adapters;
-use claimant_spec::{Folders, Spec};
+use claimant_spec::Homes;
 use claimant_workspace::finding::Findings;
 use claimant_workspace::problem::Problems;
 use claimant_workspace::project::Workspace;
@@ -53,10 +53,12 @@ pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) 
     let sources = &mut Sources::default();
     let (catalogs, unreadable) = Catalog::load_readable(workspace, adapters);
     let claims = claims::read(workspace, &catalogs, histories, sources);
-    let spec = Spec::exists(workspace).then(|| Spec::load(workspace, adapters, &Folders::default()));
-    let spec = Part::from(spec.transpose());
-    let drift = spec.data.as_ref().map(|spec| spec.shared_findings(workspace));
-    let tree = spec.data.as_ref().map(|spec| spec::tree(workspace, spec, sources));
+    let (specs, unloaded) = match Homes::find(workspace) {
+        Ok(homes) => homes.load(workspace, adapters),
+        Err(problem) => (Vec::new(), problem.into()),
+    };
+    let drift = specs.iter().map(|spec| spec.shared_findings(workspace)).collect();
+    let tree = (!specs.is_empty()).then(|| spec::tree(workspace, &specs, sources));
     let mut data = json!({
         "name": workspace.root.file_name().map(|name| name.to_string_lossy()),
         "release": env!("CARGO_PKG_VERSION"),
@@ -65,7 +67,7 @@ pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) 
         "coverage": Part { data: coverage(workspace, &catalogs, &[], None).ok(), errors: messages(&unreadable) },
         "mutants": Part::from(Ok(mutants::read(workspace, adapters, sources))),
         "findings": findings(workspace, adapters, drift, sources),
-        "spec": Part { data: tree, errors: spec.errors },
+        "spec": Part { data: tree, errors: messages(&unloaded) },
         "map": Part::from(plan::map(workspace, adapters).map(Some)),
         "plan": plan::read(workspace, adapters),
     });
@@ -86,7 +88,7 @@ pub fn plan_alone(workspace: &Workspace, adapters: &Adapters) -> Json {
 fn findings(
     workspace: &Workspace,
     adapters: &Adapters,
-    drift: Option<Findings>,
+    drift: Vec<Findings>,
     sources: &mut Sources,
 ) -> Part<Json> {
     let Part { data: report, errors } =

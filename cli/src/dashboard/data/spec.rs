@@ -1,12 +1,32 @@
-//! The living spec as a tree, with paths from the workspace's root.
+//! The living specs as one tree, with paths from the workspace's root.
 
-use claimant_spec::{Name, Requirement, Scenario, Site, Spec};
+use claimant_spec::{Name, Requirement, Scenario, Site, Spec, Totals};
 use claimant_workspace::project::Workspace;
 use serde_json::{Value as Json, json};
 
 use super::sources::Sources;
 
-pub fn tree(workspace: &Workspace, spec: &Spec, sources: &mut Sources) -> Json {
+pub fn tree(workspace: &Workspace, specs: &[Spec], sources: &mut Sources) -> Json {
+    let sum = |count: fn(Totals) -> usize| specs.iter().map(|spec| count(spec.totals())).sum();
+    let totals = Totals {
+        capabilities: sum(|it| it.capabilities),
+        requirements: sum(|it| it.requirements),
+        scenarios: sum(|it| it.scenarios),
+        proven: sum(|it| it.proven),
+    };
+    let are_several = specs.len() > 1;
+    let all: Json =
+        specs.iter().flat_map(|spec| capabilities(workspace, spec, are_several, sources)).collect();
+    json!({"totals": totals, "passes": specs.iter().all(Spec::passes), "capabilities": all})
+}
+
+/// The page knows a capability by its name, so one of several specs puts its folder first.
+fn capabilities(
+    workspace: &Workspace,
+    spec: &Spec,
+    is_one_of_several: bool,
+    sources: &mut Sources,
+) -> Vec<Json> {
     let path = |file: &str| spec.path_in(workspace, file);
     for site in spec.scenarios().filter_map(|(_, scenario)| best_site(scenario)) {
         sources.quote(&path(&site.file), site.code);
@@ -21,9 +41,10 @@ pub fn tree(workspace: &Workspace, spec: &Spec, sources: &mut Sources) -> Json {
     };
     let capabilities = spec.capabilities.iter().map(|(name, capability)| {
         let requirements = Json::from_iter(capability.requirements.iter().map(requirement));
+        let name = if is_one_of_several { path(name) } else { name.to_string() };
         json!({"name": name, "file": capability.file.as_deref().map(path), "requirements": requirements})
     });
-    json!({"totals": spec.totals(), "passes": spec.passes(), "capabilities": Json::from_iter(capabilities)})
+    capabilities.collect()
 }
 
 fn best_site(scenario: &Scenario) -> Option<&Site> {

@@ -8,7 +8,7 @@ use claimant_map::item::{Class, Item, Source, Work};
 use claimant_mutation::graded::{Graded, Tried};
 use claimant_mutation::lessons::{Effort, Lesson, learn};
 use claimant_mutation::{list_mutants, pin};
-use claimant_spec::{Folders, Spec};
+use claimant_spec::Homes;
 use claimant_workspace::files::{path_within, write_atomically};
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Project;
@@ -26,7 +26,11 @@ pub fn fix(
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     if open.iter().any(|item| item.source == Source::Spec) {
-        claimant_spec::write(&Spec::load(&worktree.workspace()?, adapters, &Folders::default())?)?;
+        let workspace = worktree.workspace()?;
+        let (specs, problems) = Homes::find(&workspace)?.load(&workspace, adapters);
+        for spec in problems.or(specs)? {
+            claimant_spec::write(&spec)?;
+        }
     }
     if open.iter().all(|item| item.class.work() == Work::Mend) {
         return Ok(());
