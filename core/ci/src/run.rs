@@ -117,7 +117,7 @@ impl Run<'_> {
         let is_configured = match check {
             Check::Policy | Check::Verify | Check::Gates => true,
             Check::Spec => !Homes::find(self.workspace).is_ok_and(|homes| homes.is_empty()),
-            Check::Grade => self.workspace.config.section("grade").is_some(),
+            Check::Grade => self.workspace.config.stated.contains("grade"),
         };
         is_configured && !self.settings.skip.contains(&check)
     }

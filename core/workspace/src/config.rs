@@ -41,6 +41,8 @@ pub struct Config {
     /// The folder of the file, which its paths start from.
     pub folder: Option<PathBuf>,
     pub sections: BTreeMap<String, Node>,
+    /// The fields that stand in the file, even with nothing under them.
+    pub stated: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -65,6 +67,7 @@ impl Default for Config {
             adapters: Vec::new(),
             folder: None,
             sections: BTreeMap::new(),
+            stated: BTreeSet::new(),
         }
     }
 }
@@ -108,6 +111,9 @@ impl Config {
         let known = [FIELDS.as_slice(), &SECTIONS].concat();
         let (documents, mut seen) = (yaml::parse(CONFIG_FILE, text, 1)?, BTreeSet::new());
         for document in &documents {
+            for (field, _) in document.entries("the configuration")? {
+                config.stated.insert(field.text("a field's name")?.to_owned());
+            }
             for (field, value) in document.fields("the configuration", &known)? {
                 if !seen.insert(field) {
                     let twice = value.problem(format!("`{field}` is also set in an earlier document"));

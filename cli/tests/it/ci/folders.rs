@@ -47,6 +47,22 @@ fn every_spec_is_checked_from_any_folder() {
 }
 
 #[test]
+fn the_map_and_the_dashboard_read_every_spec_too() {
+    let repo = with_specs();
+    repo.replace("app/tests/test_sum.py", "Empty", "Void");
+    repo.run(&["map", "--format", "quickfix"]).shows(0, &["app/tests/test_sum.py:6"]);
+    repo.run(&["dashboard", "--out", "../page.html"]).shows(0, &[]);
+    let page = repo.read("../page.html");
+    assert!(page.contains(r#""file":"specs/cart.md""#) && page.contains(r#""file":"app/specs/cart.md""#));
+}
+
+#[test]
+fn an_empty_grade_section_asks_for_a_grade() {
+    let parts = with_specs().write("claimant.yaml", "grade:").json(&["ci"]).json["parts"].take();
+    assert_eq!(parts.as_array().unwrap().last().unwrap()["source"], "grade");
+}
+
+#[test]
 fn a_spec_may_move_and_is_missed_when_it_goes() {
     let repo = with_specs();
     let policy = || repo.json(&["ci", "--only", "policy"]);
