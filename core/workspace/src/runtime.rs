@@ -24,6 +24,10 @@ pub trait Runtime: Send + Sync {
 
     fn dialect(&self) -> Dialect;
 
+    fn error_signs(&self) -> ErrorSigns {
+        ErrorSigns::default()
+    }
+
     /// Finds the project's interpreter and packages without starting a process. The error tells the user what to install.
     fn environment(&self, site: &ProjectSite<'_>) -> anyhow::Result<Arc<dyn Environment>>;
 
@@ -84,6 +88,19 @@ pub struct Dialect {
     pub engine: &'static str,
     /// The names of its native grammar, the canonical one first.
     pub grammars: &'static [&'static str],
+}
+
+/// What tells why a call failed, beyond the errors that the portable grammar has too.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ErrorSigns {
+    /// The classes that say "this value is not acceptable".
+    pub rejections: &'static [&'static str],
+    /// The class of an error that was returned, which is never an accident.
+    pub returned: Option<&'static str>,
+    /// What a message holds when the input was merely too large.
+    pub too_large: &'static [&'static str],
+    /// What a message holds when text was to be read as a number.
+    pub not_a_number: &'static [&'static str],
 }
 
 pub struct ProjectSite<'a> {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use claimant_workspace::runtime::{
-    Dialect, Environment, Footing, Launch, LaunchContext, ProjectSite, Runtime,
+    Dialect, Environment, ErrorSigns, Footing, Launch, LaunchContext, ProjectSite, Runtime,
 };
 use claimant_workspace::testing::{Stage, Suite};
 
@@ -108,6 +108,15 @@ impl Runtime for PythonRuntime {
 
     fn foreign_folders(&self) -> &[&str] {
         &["__pycache__", "site-packages", "pyvenv.cfg"]
+    }
+
+    fn error_signs(&self) -> ErrorSigns {
+        ErrorSigns {
+            rejections: &["SyntaxError", "InvalidOperation"],
+            returned: None,
+            too_large: &["Exceeds the limit"],
+            not_a_number: &["could not convert string", "invalid literal"],
+        }
     }
 
     fn dialect(&self) -> Dialect {

@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 use claimant_contract::{Frame, LiftedFile};
 use claimant_workspace::runtime::{
-    Dialect, Environment, Footing, Launch, LaunchContext, ProjectSite, Runtime,
+    Dialect, Environment, ErrorSigns, Footing, Launch, LaunchContext, ProjectSite, Runtime,
 };
 use claimant_workspace::testing::{Builder, Stage};
 
@@ -42,6 +42,10 @@ impl Runtime for RustRuntime {
     /// Cargo marks its build folders with the first, and vendored packages with the second.
     fn foreign_folders(&self) -> &[&str] {
         &["CACHEDIR.TAG", ".cargo-checksum.json"]
+    }
+
+    fn error_signs(&self) -> ErrorSigns {
+        ErrorSigns { returned: Some("Err"), ..ErrorSigns::default() }
     }
 
     fn dialect(&self) -> Dialect {

@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use claimant_workspace::runtime::{Dialect, Environment, ProjectSite, Runtime};
+use claimant_workspace::runtime::{Dialect, Environment, ErrorSigns, ProjectSite, Runtime};
 use claimant_workspace::testing::{Stage, Suite};
 
 pub(crate) use self::drafts::Compiled;
@@ -39,6 +39,14 @@ impl Runtime for NodeRuntime {
 
     fn foreign_folders(&self) -> &[&str] {
         &["node_modules"]
+    }
+
+    fn error_signs(&self) -> ErrorSigns {
+        ErrorSigns {
+            rejections: &["RangeError", "SyntaxError", "URIError"],
+            too_large: &["Invalid string length", "Invalid array length"],
+            ..ErrorSigns::default()
+        }
     }
 
     fn dialect(&self) -> Dialect {

@@ -6,6 +6,7 @@ use claimant_contract::{Definition, Description, Reply, Request, Symbol};
 use claimant_workspace::config::Config;
 use claimant_workspace::project::Workspace;
 use claimant_workspace::runner::SETUP_PATIENCE;
+use claimant_workspace::runtime::ErrorSigns;
 
 use super::schedule::{Labs, check};
 use super::session::{Session, off_contract};
@@ -38,6 +39,10 @@ impl<'a> Workbench<'a> {
 }
 
 impl Sitting<'_> {
+    pub fn error_signs(&self) -> ErrorSigns {
+        self.0.lab.adapter.runtime.error_signs()
+    }
+
     /// The module's public functions and methods. None if there is no such module.
     pub fn exports(&mut self, module: &Symbol) -> Result<Option<Vec<String>>, Box<Ruling>> {
         match self.0.request(&Request::Exports(module.clone()), SETUP_PATIENCE)? {

@@ -5,20 +5,15 @@ use std::path::Path;
 use claimant_contract::{Frame, Raised, Value, Witness};
 use claimant_syntax::read_source;
 use claimant_workspace::project::Project;
+use claimant_workspace::runtime::ErrorSigns;
 
 use super::siblings::is_reader;
 use super::survey::Profile;
 
-/// The classes that say "this value is not acceptable".
-const REJECTIONS: [&str; 5] = ["ValueError", "RangeError", "SyntaxError", "URIError", "InvalidOperation"];
-/// The class of an error that was returned, which is never an accident.
-const RETURNED: &str = "Err";
+/// The portable grammar's class for a value that is not acceptable, and its word for one that is too large.
+const REJECTION: &str = "ValueError";
+const TOO_LARGE: &str = "Overflow";
 const RAISING_WORDS: [&str; 2] = ["raise", "throw"];
-/// What a class's name or a message holds when the input was merely too large.
-const TOO_LARGE: [&str; 4] =
-    ["Overflow", "Invalid string length", "Invalid array length", "Exceeds the limit"];
-/// What a message holds when text was to be read as a number.
-const NOT_A_NUMBER: [&str; 2] = ["could not convert string", "invalid literal"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intent {
@@ -27,11 +22,18 @@ pub enum Intent {
     Accident,
 }
 
-pub fn intent(raised: &Raised, input: &Witness, profile: &Profile, project: &Project) -> Intent {
+pub fn intent(
+    raised: &Raised,
+    input: &Witness,
+    profile: &Profile,
+    project: &Project,
+    signs: ErrorSigns,
+) -> Intent {
     let Some(class) = raised.types.first().filter(|_| raised.accident.is_none()) else {
         return Intent::Accident;
     };
-    let is_rejection = raised.types.iter().any(|class| REJECTIONS.contains(&class.as_str()));
+    let is_rejection =
+        raised.types.iter().any(|class| class == REJECTION || signs.rejections.contains(&class.as_str()));
     let is_documented = raised.types.len() > 1 && profile.docs.contains(&class.to_lowercase());
     let is_own = |frame: &Frame| {
         let file = Path::new(&frame.file);
@@ -46,12 +48,12 @@ pub fn intent(raised: &Raised, input: &Witness, profile: &Profile, project: &Pro
     let is_option = |name: &String| profile.signature.options.iter().any(|option| option.variable == *name);
     let options = || input.values.iter().filter(|(name, value)| is_option(name) && !value.is_absent());
     let has_text_option = options().any(|(_, value)| value.any(&mut |part| matches!(part, Value::Str(_))));
-    if is_written || is_documented || raised.types.iter().any(|class| class == RETURNED) {
+    if is_written || is_documented || raised.types.iter().any(|class| signs.returned == Some(class)) {
         Intent::Rejection
-    } else if says(&TOO_LARGE) {
+    } else if says(&[TOO_LARGE]) || says(signs.too_large) {
         Intent::TooLarge
     } else if has_text_option
-        || is_rejection && (options().next().is_some() || is_reader(profile) || says(&NOT_A_NUMBER))
+        || is_rejection && (options().next().is_some() || is_reader(profile) || says(signs.not_a_number))
     {
         Intent::Rejection
     } else {

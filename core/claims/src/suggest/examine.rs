@@ -115,9 +115,9 @@ impl Examiner<'_, '_, '_> {
                 return Ok(region);
             }
             let raised = ruling.diagnosis.raised.as_ref();
-            let intent = raised
-                .zip(ruling.witness.as_ref())
-                .map(|(raised, input)| intent(raised, input, self.profile, project));
+            let intent = raised.zip(ruling.witness.as_ref()).map(|(raised, input)| {
+                intent(raised, input, self.profile, project, self.sitting.error_signs())
+            });
             let class = raised.and_then(|raised| raised.types.first().cloned());
             let Some((outcome, next)) = way_around(&ruling.verdict, intent, region.extent) else {
                 return Err(Box::new(ruling));
