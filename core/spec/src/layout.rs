@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use claimant_claims::declared::file::is_claims_file;
 use claimant_languages::Adapters;
 use claimant_syntax::read_source;
 use claimant_workspace::files::path_within;
+use claimant_workspace::files::without_dots;
 use claimant_workspace::problem::Problem;
 use claimant_workspace::project::Workspace;
 use ignore::WalkBuilder;
@@ -198,14 +199,7 @@ impl Layout {
 
 /// `path` from `folder`, with no `.` or `..` left in it.
 pub(crate) fn absolute(folder: &Path, path: &str) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for part in folder.join(path).components() {
-        match part {
-            Component::ParentDir => drop(whole.pop()),
-            _ => whole.push(part),
-        }
-    }
-    whole
+    without_dots(&folder.join(path))
 }
 
 pub(crate) fn relative(folder: &Path, path: &Path) -> String {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
 use rustix::fs::OFlags;
@@ -57,6 +57,18 @@ pub fn own_path(root: &Path, file: &str) -> Result<PathBuf, Problem> {
             .help("replace the link with what it leads to")),
         None => Ok(root.join(file)),
     }
+}
+
+/// An absolute path with no `.` or `..` left in it. Links are not followed, so it need not exist.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// Where writing to one of the user's files below `top` would land, if that is below `top` too, and not git's own.

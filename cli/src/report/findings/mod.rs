@@ -6,8 +6,9 @@ mod junit;
 mod markdown;
 mod sarif;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use claimant_workspace::files::without_dots;
 use claimant_workspace::finding::{Finding, Findings, Severity};
 use claimant_workspace::project::Workspace;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
@@ -47,13 +48,7 @@ fn in_repository(workspace: &Workspace, file: &str) -> PathBuf {
 
 fn seen_from(folder: &Path, path: &Path) -> PathBuf {
     // A finding may lie above the workspace's root, and no CI system follows a `..`.
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(plain.pop()),
-            _ => plain.push(part),
-        }
-    }
+    let plain = without_dots(path);
     pathdiff::diff_paths(&plain, folder).unwrap_or(plain)
 }
 
