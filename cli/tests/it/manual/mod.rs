@@ -15,7 +15,7 @@ use crate::support::{Repo, Run, checkout};
 const TUTORIAL: &str = "docs/tutorial.md";
 
 /// Commands that serve until they are stopped, build or fetch something, or take long, with the test that runs each.
-const TESTED_ELSEWHERE: [(&str, &str, &str); 8] = [
+const TESTED_ELSEWHERE: [(&str, &str, &str); 9] = [
     ("claimant dashboard", "dashboard/http.rs", "it_follows_the_files_until_it_is_interrupted"),
     (
         "claimant lsp",
@@ -29,6 +29,7 @@ const TESTED_ELSEWHERE: [(&str, &str, &str); 8] = [
         "plugins.rs",
         "a_module_is_compiled_again_only_if_its_entry_is_damaged",
     ),
+    ("claimant adapter test lua", "conformance.rs", "a_new_adapter_conforms_as_generated"),
     ("claimant adapter test python", "conformance.rs", "python_conforms"),
     (
         "(cd mylang && cargo build --release --target wasm32-unknown-unknown)",

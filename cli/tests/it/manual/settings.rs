@@ -2,12 +2,20 @@
 
 use crate::support::{Repo, checkout};
 
+/// Few inputs and few mutants, for speed.
+const SETTINGS: &str = "
+    trials: 100
+    solver: off
+    grade: {exclude: [src/shop/pricing.py]}
+    remediate: {providers: {agent: 'true'}}
+";
+
 /// The example's service, committed on `main`, with the cache that verifying and grading leave.
 pub fn shop() -> Repo {
     let repo = empty();
     let entries = ["pyproject.toml", "src", "claims", "specs", "tests", ".claimant"];
     repo.copy(&checkout().join("examples/shop/service"), &entries);
-    repo.write("claimant.yaml", "{trials: 100, solver: off, remediate: {providers: {agent: 'true'}}}");
+    repo.write("claimant.yaml", SETTINGS);
     repo.run(&["verify"]).shows(0, &[]);
     repo.commit().run(&["map", "--grade"]).shows(0, &[]);
     repo
@@ -47,6 +55,11 @@ pub fn for_page(page: &str, shop: &Repo) -> Repo {
             }
         }
         "docs/spec.md" => _ = repo.replace("tests/test_shop.py", "Cart().total()", "Cart([]).total()"),
+        "docs/suggest.md" => {
+            let pricing = repo.read("src/shop/pricing.py");
+            repo.remove("claims").remove(".claimant");
+            repo.write("src/shop/pricing.py", pricing.split("def instalments").next().unwrap());
+        }
         _ => {}
     }
     repo
