@@ -8,17 +8,18 @@ use regex::Regex;
 use serde::Serialize;
 
 use crate::policy::Pattern;
+use crate::rules::words::Vocabulary;
 use crate::rules::{Evidence, Requirement};
 use crate::state::State;
 
 pub const GATE: &str = "trace-requirements";
 /// Any capitals before a number would take `UTF-8` and `SHA-256` for requirements.
-const DEFAULT_PATTERN: &str = r"\b(?:REQ|N?FR|SRS|AC)(?:-[A-Z]+)*-[0-9]+(?:\.[0-9]+)*\b";
-const DEFAULT_NAMES: [&str; 4] = ["requirements", "spec", "specs", "specification"];
+const DEFAULT_PATTERN: &str = r"\b(?:[A-Z]+-)*(?:REQ|N?FR|SRS|AC)(?:-[A-Z]+)*-[0-9]+(?:\.[0-9]+)*\b";
+const DEFAULT_NAMES: Vocabulary = Vocabulary("requirements spec specs specification prd srs");
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RequirementSource {
-    /// If there are none: Markdown files that are called, or lie in a folder called, `requirements` or `spec`.
+    /// If there are none: Markdown files whose name, or whose folder's, ends in a word like `requirements`.
     pub files: Vec<Pattern>,
     /// A regular expression. If it has a group called `id`, that is the id.
     pub pattern: String,
@@ -48,11 +49,10 @@ impl RequirementSource {
         if !self.files.is_empty() {
             return self.files.iter().any(|pattern| pattern.matches(file));
         }
-        let is_telling = |part: &str| DEFAULT_NAMES.iter().any(|name| part.eq_ignore_ascii_case(name));
-        file.strip_suffix(".md").is_some_and(|path| path.split('/').any(is_telling))
+        file.strip_suffix(".md").is_some_and(|path| path.split('/').any(|part| DEFAULT_NAMES.ends(part)))
     }
 
-    /// Adds each id where it first appears, and drops the requirements that this state's files do not hold. One whose
+    /// Adds each id where it is defined, and drops the requirements that this state's files do not hold. One whose
     /// name has an id goes by that. `lead` is the workspace's root as seen from the configuration's folder.
     pub(crate) fn add_to(
         &self,
@@ -74,19 +74,54 @@ impl RequirementSource {
         let named: BTreeSet<_> = given.iter().map(|requirement| requirement.file.as_str()).collect();
         let paths = state.files.iter().map(|file| file.path.as_str());
         let files: Vec<_> = paths.filter(|path| is_source(path) || named.contains(path)).collect();
-        let mut seen = BTreeSet::new();
+        let mut found = Vec::new();
         for (file, text) in files.iter().zip(state.texts(&files)?) {
             let text =
                 text.map_err(|why| Problem::new(format!("cannot read the requirements in {file}: {why}")))?;
             let held = given.iter().filter(|it| it.file == *file && text.contains(&it.id));
-            let held =
-                held.map(|it| (ids_in(&it.id).into_iter().next().unwrap_or_else(|| it.id.clone()), it.line));
+            let held = held.map(|it| {
+                (
+                    Standing::Defined,
+                    ids_in(&it.id).into_iter().next().unwrap_or_else(|| it.id.clone()),
+                    it.line,
+                )
+            });
             let lines = is_source(file).then(|| text.lines().zip(1..)).into_iter().flatten();
-            let written = lines.flat_map(|(text, line)| ids_in(text).into_iter().map(move |id| (id, line)));
-            for (id, line) in held.chain(written).filter(|(id, _)| seen.insert(id.clone())) {
-                evidence.requirements.push(Requirement { id, file: (*file).to_owned(), line });
-            }
+            let written = lines.flat_map(|(text, line)| {
+                standings(text, ids_in(text)).map(move |(standing, id)| (standing, id, line))
+            });
+            found.extend(
+                held.chain(written).map(|(standing, id, line)| {
+                    (standing, Requirement { id, file: (*file).to_owned(), line })
+                }),
+            );
         }
+        found.sort_by_key(|(standing, _)| *standing);
+        let mut seen = BTreeSet::new();
+        found.retain(|(standing, it)| seen.insert(it.id.clone()) && *standing != Standing::Withdrawn);
+        evidence.requirements.extend(found.into_iter().map(|(_, requirement)| requirement));
         Ok(())
     }
+}
+
+/// What a line makes of an id. The first that any line gives it holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Defined,
+    Withdrawn,
+    Mentioned,
+}
+
+/// A line that opens with an id defines it, and only refers to any others, which may be long gone.
+fn standings(line: &str, mut ids: Vec<String>) -> impl Iterator<Item = (Standing, String)> {
+    let lead = ids.first().and_then(|id| line.split_once(id.as_str())).map_or("", |(lead, _)| lead);
+    let standing = match lead.replace("[x]", "").contains(char::is_alphabetic) {
+        true => Standing::Mentioned,
+        false if lead.contains("~~") => Standing::Withdrawn,
+        false => Standing::Defined,
+    };
+    if standing != Standing::Mentioned {
+        ids.truncate(1);
+    }
+    ids.into_iter().map(move |id| (standing, id))
 }

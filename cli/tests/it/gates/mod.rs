@@ -98,6 +98,40 @@ fn a_requirement_is_traced_by_the_labels_of_a_test_that_runs() {
 }
 
 #[test]
+fn a_requirement_is_reported_where_it_is_defined_unless_a_group_or_a_clause_is_tested() {
+    let repo = with_requirements(&[]);
+    repo.write(
+        "shop-prd.md",
+        "
+        Start with WEB-REQ-1.
+        - WEB-REQ-1: it is not API-REQ-1, and replaces FR-9
+        - API-REQ-1
+        - ~~FR-2~~
+        - FR-003
+        - FR-4
+        - FR-5
+        It also locks (FR-6).
+        ",
+    );
+    repo.write(
+        "test_shop.py",
+        r#"
+        """API-REQ-1"""
+
+        @pytest.mark.requirement("FR-4.2")
+        class TestShop:
+            def test_fr_3(self): assert refund(1) == 1
+        "#,
+    );
+    repo.write(
+        "shop.test.ts",
+        "/**\n * FR-5\n */\ndescribe('shop', () => it('sums', () => expect(1).toBe(1)));",
+    );
+    let lines: Vec<_> = findings(&repo, "trace-requirements").into_iter().map(|(_, line)| line).collect();
+    assert_eq!(lines, [2, 8]);
+}
+
+#[test]
 fn a_supported_claim_covers_the_limit_that_it_states() {
     let repo = Repo::new();
     repo.write(

@@ -23,8 +23,9 @@ Either a branch never runs, or a check checks nothing. Often two tests are in th
 the wrong variable.
 
 It leaves alone a variable that may have changed in between: by assignment, in a loop, in a closure, or, for a
-field or a global, during any call or wait. It allows for NaN where the function deals in floats, and for a
-last branch that spells out the only case left. Examples and documentation are not judged.
+field or a global, during any call or wait. It allows for NaN where the function deals in floats, for a
+last branch that spells out the only case left, and for a second check that a value is there, if no more than a
+default depends on it. Examples and documentation are not judged.
 
 Bad:
 
@@ -76,8 +77,10 @@ pub fn examine<'a>(code: &Code<'a>, constants: &HashMap<&'a str, Option<f64>>) -
     let mut reader = Reader { code, constants, implied: HashMap::default() };
     let mut found = Vec::new();
     for (choice, act) in code.source() {
-        let Act::If { condition, .. } = act else { continue };
-        let asked = reader.atoms(condition, None);
+        let (Act::If { condition, .. } | Act::Return(Some(condition))) = act else { continue };
+        let mut asked = reader.atoms(condition, None);
+        // A value that is returned is not thereby tested.
+        asked.retain(|atom| matches!(act, Act::If { .. }) || atom.test != Test::Truthy);
         found.extend(asked.into_iter().find_map(|atom| reader.judge(choice, condition, atom)));
     }
     found
@@ -229,9 +232,15 @@ impl<'a> Reader<'_, 'a> {
         if self.is_harmless(choice, condition, asked, decider, outcome) {
             return None;
         }
+        // Of `!user`, it is the whole that reads as true or false.
+        let (shown, outcome) = match code.user(asked.node).0 {
+            whole if matches!(code.act(whole), Act::Not(_)) => (whole, !outcome),
+            _ => (asked.node, outcome),
+        };
         let (text, earlier) = (brief(asked.node.text()), brief(decider.node.text()));
         let message = format!(
-            "`{text}` is always {outcome} here, after `{earlier}` on line {}",
+            "`{}` is always {outcome} here, after `{earlier}` on line {}",
+            brief(shown.text()),
             decider.node.span().line
         );
         Some((asked.node, code.note(asked.node, &text, message)))
@@ -260,12 +269,18 @@ impl<'a> Reader<'_, 'a> {
             Some(false) => {
                 !passes && (condition.contains(decider.node) || matches!(asked.test, Test::Truthy))
             }
-            // A default for a value that is known to be there.
-            None if matches!(code.act(choice), Act::If { then, .. } if then.text() == condition.text()) => {
-                passes
-            }
+            None if passes && is_presence(asked.test) && !self.strands_code(choice) => true,
             None => passes && self.is_last_case(choice, decider.node),
         }
+    }
+
+    /// Whether a choice that always passes leaves code that never runs. The other arm of an expression is a default.
+    fn strands_code(&self, choice: Node<'a>) -> bool {
+        let code = self.code;
+        let Act::If { then, .. } = code.act(choice) else { return true };
+        let is_statement = matches!(code.act(then), Act::Block | Act::Discard(_)) || code.leaves(then);
+        let is_followed = |node: Node<'a>| node.next().is_some_and(Node::is_named);
+        is_statement && (is_followed(then) || code.leaves(then) && is_followed(choice))
     }
 
     /// Whether a choice ends the chain that a guard is in, with nothing left to run if it should fail.
@@ -354,6 +369,11 @@ impl<'a> Reader<'_, 'a> {
             _ => false,
         }
     }
+}
+
+/// Whether a test only asks if there is a value.
+fn is_presence(test: Test) -> bool {
+    matches!(test, Test::Truthy | Test::Against(_, Literal::Null | Literal::Undefined))
 }
 
 /// The relation with its operands swapped.

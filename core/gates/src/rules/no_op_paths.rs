@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::{assertions, origin};
 use super::code::{Call, Code, DEPTH};
+use super::outline::Kind;
 use super::words::{Vocabulary, words};
 use super::world::{Place, World};
 use super::{Gate, Mode, Note};
@@ -23,7 +24,8 @@ Tests of cleanup tend to check that the stale entry goes. They still pass when e
 one condition triggers the whole cleanup, a test that is seen to meet it does not count.
 
 It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the
-thing to remove exists, or that removes nothing, and cleanup in examples and benchmarks.
+thing to remove exists or which mode is set, or that removes nothing, and cleanup in examples and benchmarks.
+Where other code calls it by a route that cannot be followed from any test, the tests of its module count.
 
 Bad:
 
@@ -56,13 +58,15 @@ def test_prune():
 
 const CLEANUPS: Vocabulary = Vocabulary("prune evict expire purge sweep reap cleanup gc vacuum");
 /// These clean up only when the name goes on to say what is stale.
-const REMOVERS: Vocabulary = Vocabulary("remove delete clear clean drop discard trim flush invalidate");
-const STALE: Vocabulary =
-    Vocabulary("up if expired stale old oldest older idle unused dead inactive outdated orphans orphaned");
+const REMOVERS: Vocabulary =
+    Vocabulary("remove delete clear clean drop discard flush invalidate abort cancel close pop");
+const STALE: Vocabulary = Vocabulary(
+    "up if expired stale old oldest older idle unused dead inactive outdated orphans orphaned excess",
+);
 const QUALIFIERS: Vocabulary = Vocabulary("maybe do run auto try perform check and");
 const REMOVALS: Vocabulary = Vocabulary(
     "pop popitem popleft remove delete del discard clear splice shift unlink rm rmtree rmdir truncate drain \
-     evict",
+     evict drop",
 );
 const EXISTENCE: Vocabulary =
     Vocabulary("has exists contains includes isfile isdir hasattr isinstance get empty len");
@@ -102,7 +106,9 @@ pub struct Shown {
 fn is_cleanup(name: &str) -> bool {
     let mut rest = words(name).skip_while(|word| QUALIFIERS.has(word));
     let Some(verb) = rest.next() else { return false };
+    // Alone, `trim` is of text.
     CLEANUPS.has(verb)
+        || verb == "trim" && rest.next().is_some()
         || REMOVERS.has(verb)
             && rest.take_while(|word| !word.eq_ignore_ascii_case("by")).any(|word| STALE.has(word))
 }
@@ -140,7 +146,10 @@ fn removal<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> Option<Removal> {
                 code.call(node).is_some_and(|call| call.receiver.is_some() && REMOVALS.starts(call.name))
             }
             Act::Assign { target, value, .. } if matches!(code.act(target), Act::Name) => {
-                is_filtered(value) && code.mentions(value, target).next().is_some()
+                let is_own = code
+                    .mentions(body, target)
+                    .any(|other| other.id() < node.id() && code.is_assigned(other));
+                is_filtered(value) && code.mentions(value, target).next().is_some() && !is_own
             }
             Act::Assign { target, value, .. } => {
                 let forgets =
@@ -156,7 +165,7 @@ fn removal<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> Option<Removal> {
             return Some(Removal::InPlace);
         }
     }
-    selects.then_some(Removal::Selection)
+    (selects && !Vocabulary("trim").starts(name)).then_some(Removal::Selection)
 }
 
 fn is_filter<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
@@ -185,17 +194,27 @@ fn shortens<'a>(code: &Code<'a>, target: Node<'a>, value: Node<'a>) -> bool {
 }
 
 fn is_conditional<'a>(code: &Code<'a>, body: Node<'a>, removal: Node<'a>) -> bool {
+    let refuses = |then: Node<'a>| code.within(then).any(|(_, act)| matches!(act, Act::Raise(_)));
     let earlier = code.within(body).take_while(|(node, _)| *node != removal);
     let mut conditions = earlier.filter_map(|(node, act)| match act {
-        Act::If { condition, then } if node.contains(removal) || code.leaves(then) => Some(condition),
+        Act::If { condition, then } if node.contains(removal) || code.leaves(then) && !refuses(then) => {
+            Some(condition)
+        }
         Act::Loop { condition, .. } if node.contains(removal) && !code.counts_turns(node) => condition,
         _ => None,
     });
     conditions.any(|condition| decides(code, condition, removal.text()))
 }
 
-/// Whether a condition asks more than whether there is something to remove.
+/// Whether a condition tells what goes from what stays: it is asked of each item, or it is about age or size.
 fn decides<'a>(code: &Code<'a>, condition: Node<'a>, removal: &str) -> bool {
+    let (function, name) = code.named_function_of(condition).unwrap_or((code.root, ""));
+    let mut around = code.around(condition).take_while(|(node, _)| *node != function);
+    let is_of_each =
+        around.any(|(_, act)| matches!(act, Act::Loop { .. } | Act::Filter(_) | Act::Function { .. }));
+    let is_measure = |node: Node<'a>| is_of_each || SIZES.is_in(node.text()) || STATES.is_in(node.text());
+    // Taking something down is called cleaning up too, and what that asks is no measure.
+    let may_take_down = Vocabulary("cleanup up").ends(name);
     let is_threshold = |side: Node<'a>, other: Node<'a>| match code.literal(side) {
         Some(Literal::Null | Literal::Undefined) => false,
         Some(Literal::Number(bound)) => bound > 0.0 || bound == 0.0 && !SIZES.is_in(other.text()),
@@ -203,13 +222,15 @@ fn decides<'a>(code: &Code<'a>, condition: Node<'a>, removal: &str) -> bool {
     };
     let compares = |(left, relation, right): (Node<'a>, Relation, Node<'a>)| match relation {
         Relation::In | Relation::InstanceOf => false,
-        Relation::NotIn => !removal.contains(right.text()),
+        Relation::NotIn => is_of_each && !removal.contains(right.text()),
+        _ if !relation.is_ordering() && !is_measure(left) && !is_measure(right) => false,
         _ => is_threshold(left, right) && is_threshold(right, left),
     };
     code.within(condition).any(|(node, act)| match act {
         Act::Comparison => code.links(node).any(compares),
         Act::Call { .. } if !matches!(code.act(code.user(node).0), Act::Comparison | Act::Member { .. }) => {
             code.call(node).is_some_and(|call| !EXISTENCE.is_in(call.name))
+                && (!may_take_down || is_measure(node))
         }
         Act::Name => STATES.ends(node.text()),
         Act::Member { name, .. } => STATES.ends(name) && !removal.contains(node.text()),
@@ -229,7 +250,13 @@ pub fn shown<'a>(code: &Code<'a>, test: Node<'a>) -> Shown {
     let mut shown = Shown::default();
     for (node, assertion) in assertions(code, test) {
         shown.asserts = true;
-        if cleanup.is_some_and(|cleanup| node.id() < cleanup.id() && !node.contains(cleanup)) {
+        // A callback runs later than it is written.
+        let precedes = |cleanup: Node<'a>| {
+            node.id() < cleanup.id()
+                && !node.contains(cleanup)
+                && code.function_of(node).is_none_or(|function| function.contains(cleanup))
+        };
+        if cleanup.is_some_and(precedes) {
             continue;
         }
         let (found, is_of_result) = (finds_something(assertion), assertion.subject.is_some_and(is_result));
@@ -263,10 +290,17 @@ fn supplied<'a>(code: &Code<'a>, test: Node<'a>, cleanup: Node<'a>) -> usize {
         Act::Collection
             if code.call_given(node).is_none_or(|call| steps().all(|step| step.node != call.node)) =>
         {
-            node.named_children()
-                .all(|item| !matches!(code.act(item), Act::Pair { .. }))
-                .then(|| node.named_children().count())
-                .or(Some(1))
+            // A record is one item, or options. A table is what a field, or the cleanup, is given.
+            let is_table = match code.act(code.user(node).0) {
+                Act::Assign { target, .. } if matches!(code.act(target), Act::Name) => {
+                    code.call(cleanup).and_then(|call| call.arguments().next()).map(Node::text)
+                        == Some(target.text())
+                }
+                act => matches!(act, Act::Assign { .. }),
+            };
+            let is_record =
+                !is_table && node.named_children().any(|item| matches!(code.act(item), Act::Pair { .. }));
+            Some(if is_record { 1 } else { node.named_children().count() })
         }
         Act::Assign { target, .. } if !matches!(code.act(target), Act::Name) => Some(1),
         _ => None,
@@ -313,7 +347,18 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
             let kept = shown.something_kept || result;
             if cleanup.is_triggered { kept && !shown.shrinks || shown.idles } else { kept }
         };
-        world.is_reached(Place { file, unit: cleanup.unit }, |test| keeps(test.shows))
+        let place = Place { file, unit: cleanup.unit };
+        let is_called = || {
+            let mut users = world.unit(place).name.into_iter().flat_map(|name| world.uses(name));
+            users.any(|user| world.unit(user).kind == Kind::Source)
+        };
+        let module_keeps = || {
+            let users = (0..).zip(&world.files).filter(|(other, _)| world.imports(*other, file));
+            let mut units = users.flat_map(|(_, user)| &user.facts.outline.units);
+            units.any(|unit| unit.kind == Kind::Test && keeps(unit.shows))
+        };
+        world.is_reached(place, |test| keeps(test.shows))
+            || is_called() && !world.is_reached(place, |_| true) && module_keeps()
     };
     let untested = examined.facts.cleanups.iter().filter(move |cleanup| !is_tested(cleanup));
     untested.map(|cleanup| cleanup.note.clone())

@@ -1,5 +1,6 @@
 //! Requirements that no test names.
 
+use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Literal};
 use foldhash::HashSet;
 
@@ -13,12 +14,13 @@ pub const GATE: Gate = Gate {
     summary: "A requirement that no test names",
     help: "name it in the title or the docstring of a test that shows it",
     explanation: r#"Reports a requirement whose id is in no test's title, name, docstring, decorator or tag
-comment, nor in the title of a group around one, and that no scenario of the living spec proves.
+comment, nor in those of a group or a file around one, and that no scenario of the living spec proves.
 
 A requirement that no test names can stop being true without anything failing.
 
-Case and punctuation do not matter, so `test_req_12_refunds` names `REQ-12`, but `REQ-123` does not. A test
-that is skipped does not count, and neither does a mention in source code or in a test's data.
+Case, punctuation and leading zeros do not matter, so `test_req_12_refunds` names `REQ-012`, but `REQ-123` does
+not. A test of a clause, such as `REQ-12.3`, names `REQ-12`. A test that is skipped does not count, and neither
+does a mention in source code or in a test's data.
 
 Bad, where `REQ-12` is a requirement:
 
@@ -44,21 +46,30 @@ pub fn examine(code: &Code) -> String {
     for case in code.cases.iter().filter(|case| !case.is_skipped) {
         labels.push(&case.name);
         labels.extend(code.comments_on(case.span.line, case.span.end_line));
-        let above = (1..case.span.line).rev().map_while(|line| code.comments_on(line, line).next());
-        labels.extend(above.chain(case.node.comments_before().map(|(text, _)| text)));
-        let start = case.body.map_or(usize::MAX, |body| body.id());
-        let heading = code.within(case.node).take_while(|(node, _)| node.id() < start);
-        labels.extend(heading.filter_map(|(_, act)| {
-            if let Act::Literal(Literal::Text(text)) = act { Some(text) } else { None }
-        }));
+        labels.extend(comments_above(code, case.span.line));
+        labels.extend(case.node.comments_before().map(|(text, _)| text));
+        labels.extend(texts_before(code, case.node, case.body));
         labels.extend(case.body.and_then(documentation));
         for (group, act) in code.around(case.node).filter(|(group, _)| groups.insert(group.id())) {
             match act {
-                Act::Class { name, .. } => labels
-                    .extend([name].into_iter().chain(group.named_children().last().and_then(documentation))),
-                Act::Call { .. } => labels.extend(
-                    code.call(group).and_then(|call| call.arguments().next()).map(|title| title.text()),
-                ),
+                Act::Class { name, .. } => {
+                    let decorators = group.parent().filter(|whole| !matches!(code.act(*whole), Act::Block));
+                    labels.push(name);
+                    labels.extend(group.named_children().last().and_then(documentation));
+                    labels.extend(
+                        decorators.into_iter().flat_map(|whole| texts_before(code, whole, Some(group))),
+                    );
+                    labels.extend(comments_above(code, decorators.unwrap_or(group).span().line));
+                }
+                Act::Call { .. } => {
+                    let title = code.call(group).and_then(|call| call.arguments().next());
+                    labels.extend(title.map(Node::text));
+                    labels.extend(comments_above(code, group.span().line));
+                }
+                _ if group == code.root => {
+                    let header = code.comments_on(1, 1).filter(|comment| comment.starts_with("/**"));
+                    labels.extend(documentation(group).into_iter().chain(header));
+                }
                 _ => {}
             }
         }
@@ -67,29 +78,34 @@ pub fn examine(code: &Code) -> String {
     labels.join("\n")
 }
 
-/// Its words in lower case. A dotted number stays one word, so that `1.2` is not taken for `1`.
+/// The comments that stand right above a line, with no gap.
+fn comments_above<'a>(code: &Code<'a>, line: u32) -> impl Iterator<Item = &'a str> {
+    let earlier = &code.comments[..code.comments.partition_point(|(_, start)| *start < line)];
+    earlier.iter().rev().scan(line, |below, (text, start)| {
+        let touches = start + text.lines().count() as u32 >= *below;
+        *below = *start;
+        touches.then_some(*text)
+    })
+}
+
+/// The strings in a node's heading.
+fn texts_before<'a>(
+    code: &Code<'a>,
+    node: Node<'a>,
+    body: Option<Node<'a>>,
+) -> impl Iterator<Item = &'a str> {
+    let heading = code.within(node).take_while(move |(part, _)| Some(*part) != body);
+    heading.filter_map(|(_, act)| if let Act::Literal(Literal::Text(text)) = act { Some(text) } else { None })
+}
+
+/// Its words in lower case, and its numbers without leading zeros.
 fn spelling(text: &str) -> Vec<String> {
-    let mut spelt: Vec<String> = Vec::new();
-    let mut end = 0;
-    for word in words(text) {
-        let start = end + text[end..].find(word).unwrap_or_default();
-        let is_number = |word: &str| word.starts_with(char::is_numeric);
-        match spelt.last_mut() {
-            Some(last) if &text[end..start] == "." && is_number(last) && is_number(word) => {
-                *last += &format!(".{word}")
-            }
-            _ => spelt.push(word.to_lowercase()),
-        }
-        end = start + word.len();
-    }
-    spelt
+    words(text).map(|word| word.trim_start_matches('0').to_lowercase()).collect()
 }
 
 pub fn judge(files: &[Examined], evidence: &Evidence) -> Vec<Alarm> {
     let open = evidence.requirements.iter().filter(|requirement| !evidence.traced.contains(&requirement.id));
-    // A function's name has no dots, so it may spell `1.2` as `1_2`.
-    let spellings = |id: &str| [spelling(id), spelling(&id.replace('.', " "))];
-    let mut unnamed: HashSet<_> = open.clone().flat_map(|requirement| spellings(&requirement.id)).collect();
+    let mut unnamed: HashSet<_> = open.clone().map(|requirement| spelling(&requirement.id)).collect();
     let lengths: HashSet<_> = unnamed.iter().map(Vec::len).filter(|length| *length > 0).collect();
     for label in files.iter().filter(|_| !lengths.is_empty()).flat_map(|file| file.facts.labels.lines()) {
         let label = spelling(label);
@@ -97,8 +113,7 @@ pub fn judge(files: &[Examined], evidence: &Evidence) -> Vec<Alarm> {
             unnamed.remove(phrase);
         }
     }
-    let untraced =
-        open.filter(|requirement| spellings(&requirement.id).iter().all(|spelt| unnamed.contains(spelt)));
+    let untraced = open.filter(|requirement| unnamed.contains(&spelling(&requirement.id)));
     let alarms = untraced.map(|requirement| Alarm {
         gate: GATE.name.into(),
         file: requirement.file.clone(),

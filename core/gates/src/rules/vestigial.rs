@@ -5,7 +5,7 @@ use claimant_syntax::conduct::{Act, Callee, Literal, Purpose, Role};
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
-use super::words::{Id, Vocabulary, brief, id};
+use super::words::{Id, Vocabulary, brief, id, words};
 use super::world::World;
 use super::{Gate, Mode, Note};
 
@@ -20,8 +20,8 @@ it is not implemented.
 Unfinished work that is merged looks finished, until something calls it.
 
 It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
-methods that other classes implement, errors that say that something is deliberately unsupported, and a `TODO`
-that only asks a question.
+methods that are left for subclasses, a subclass's refusal of what it inherits, errors that turn away input or
+say that something is deliberately unsupported, and a marker that only asks a question.
 
 Bad:
 
@@ -48,16 +48,34 @@ const DELIBERATE: Vocabulary = Vocabulary(
      supported unsupported support supports cannot instead only unavailable",
 );
 const REASONS: Vocabulary = Vocabulary("because rather instead unsupported");
+const ASKING: Vocabulary = Vocabulary("should could would can is are does why what how");
 const BASES: Vocabulary = Vocabulary("base abstract mixin interface protocol");
 
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Vestiges {
+    found: Vec<Vestige>,
+    /// The names of the abstract methods.
+    promises: Vec<Id>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Vestige {
-    /// The class and the name of a method that others may be meant to implement.
-    method: Option<(Id, Id)>,
+struct Vestige {
+    /// Whether it is a fault depends on the class's family.
+    method: Option<Method>,
     note: Note,
 }
 
-pub fn examine(code: &Code) -> Vec<Vestige> {
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Method {
+    class: Id,
+    name: Id,
+    /// Its message says that it is not implemented. A bare error may be a refusal.
+    says_missing: bool,
+    /// Its own class relies on it, as on a constructor.
+    is_hook: bool,
+}
+
+pub fn examine(code: &Code) -> Vestiges {
     let documentation = code.within(code.root).filter(|(_, act)| matches!(act, Act::Nothing));
     let documentation = documentation.map(|(node, _)| (node.text(), node.span().line, true));
     let mut found = Vec::new();
@@ -65,10 +83,7 @@ pub fn examine(code: &Code) -> Vec<Vestige> {
         code.comments.iter().map(|(text, line)| (*text, *line, false)).chain(documentation)
     {
         for (line, text) in (first..).zip(text.lines()) {
-            let Some(marked) = marked(text, is_prose) else { continue };
-            if marked.starts_with("TODO") && marked.trim_end_matches(['*', '/', ' ']).ends_with('?') {
-                continue;
-            }
+            let Some(marked) = marked(text, is_prose).filter(|marked| !only_asks(marked)) else { continue };
             let subject = brief(marked.trim_end_matches(['*', '/', '"', '\'']));
             found.push(Vestige {
                 method: None,
@@ -77,7 +92,22 @@ pub fn examine(code: &Code) -> Vec<Vestige> {
         }
     }
     found.extend(code.source().filter_map(|(node, act)| stub(code, node, act)));
-    found
+    let promises = code.source().filter_map(|(node, act)| match act {
+        Act::Function { name, .. } if code.conduct.role(node) == Role::Abstract => Some(id(name)),
+        _ => None,
+    });
+    Vestiges { found, promises: promises.collect() }
+}
+
+/// Whether what follows a marker is a question, and so names no work.
+fn only_asks(marked: &str) -> bool {
+    let (marker, rest) = marked.split_at(marked.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0));
+    let rest = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(rest, |(_, rest)| rest);
+    let is_question = rest.trim_end_matches(['*', '/', ' ']).ends_with('?');
+    // A question that runs on to the next line is known by how it opens.
+    let opens_question = ASKING.starts(rest)
+        && words(rest).nth(1).is_some_and(|word| Vocabulary("we i this it there").has(word));
+    opens_question || is_question && (ASKING.starts(rest) || marker.eq_ignore_ascii_case("TODO"))
 }
 
 /// The line from its marker on.
@@ -144,33 +174,47 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
         return None;
     }
     let note = code.note(node, "stub", format!("`{}` is not implemented", code.place(node)));
-    if purpose == Some(Purpose::Unfinished) || UNFINISHED.is_in(&said) {
+    let is_whole = matches!(code.statements(body)[..], [only] if code.deed(only) == node);
+    // An error that quotes a value is there for any that the code does not know.
+    let turns_away = !is_whole && code.within(error).filter(|(_, act)| matches!(act, Act::Name)).count() > 1;
+    if purpose == Some(Purpose::Unfinished) || UNFINISHED.is_in(&said) && !turns_away {
         return Some(Vestige { method: None, note });
     }
-    let is_whole = matches!(code.statements(body)[..], [only] if code.deed(only) == node);
     let documentation = code.documentation(body).unwrap_or_default();
     let is_deliberate = DELIBERATE.is_in(&said)
-        || !said.is_empty() && !says_missing && !said.contains(name)
+        || !says_missing && !said.is_empty() && words(&said).ne(words(&name.to_lowercase()))
         || if class.is_some() { DELIBERATE } else { REASONS }.is_in(documentation);
     let is_abstract = class.is_some_and(|class| {
         code.conduct.role(class) == Role::Abstract || BASES.is_in(code.name(class).unwrap_or_default())
     });
-    let method = class.and_then(|class| code.name(class)).map(|class| (id(class), id(name)));
-    (is_whole && !is_deliberate && !is_abstract && code.conduct.role(function) == Role::Ordinary)
+    let method = class.map(|class| Method {
+        class: id(code.name(class).unwrap_or_default()),
+        name: id(name),
+        says_missing,
+        is_hook: code.conduct.role(function) == Role::Constructor
+            || code
+                .within(class)
+                .any(|(_, act)| matches!(act, Act::Member { name: used, .. } if used == name)),
+    });
+    (is_whole && !is_deliberate && !is_abstract && code.conduct.role(function) != Role::Implicit)
         .then_some(Vestige { method, note })
 }
 
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
-    let vestiges = &world.files[file as usize].facts.vestiges;
-    let stubs_of =
-        move |class| vestiges.iter().filter(|it| it.method.is_some_and(|(of, _)| of == class)).count();
-    let is_for_others = move |(class, name)| {
-        let mut namesakes = world.definitions(name).filter(|other| other.class != Some(class));
-        !world.stands_alone(class) && namesakes.next().is_some()
-            || world.is_base(class) && stubs_of(class) > 1
+    let found = &world.files[file as usize].facts.vestiges.found;
+    let is_unfinished = move |Method { class, name, says_missing, is_hook }| {
+        let is_only_stub =
+            || found.iter().filter(|it| it.method.is_some_and(|of| of.class == class)).count() == 1;
+        let has_namesake = || world.definitions(name).any(|other| other.class != Some(class));
+        let is_promised = || world.files.iter().any(|file| file.facts.vestiges.promises.contains(&name));
+        if world.stands_alone(class) {
+            // Its heirs may know it by another name.
+            is_only_stub() || !has_namesake()
+        } else if world.is_base(class) {
+            !is_hook && !has_namesake() && is_only_stub()
+        } else {
+            says_missing || !is_hook && is_only_stub() && (!has_namesake() || is_promised())
+        }
     };
-    vestiges
-        .iter()
-        .filter(move |vestige| !vestige.method.is_some_and(is_for_others))
-        .map(|vestige| vestige.note.clone())
+    found.iter().filter(move |vestige| vestige.method.is_none_or(is_unfinished)).map(|it| it.note.clone())
 }
