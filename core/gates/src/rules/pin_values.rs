@@ -27,8 +27,8 @@ Such a test passes for almost any wrong answer.
 
 One assertion of a value is enough. The class of an error pins a value, and so do a comparison, a flag, the
 answer of a predicate or a search, and the choice of one class among several. It leaves alone tests that assert
-through a helper or define a stand-in, long scenarios, and tests whose title says that something is accepted
-or does not throw.
+through a helper or define a stand-in, long scenarios, and tests whose title says that something is accepted,
+does not throw, or is bytes or Unicode.
 
 Bad:
 
@@ -56,11 +56,11 @@ const SEARCHES: Vocabulary = Vocabulary("get find search fullmatch exec test any
 const VERDICTS: Vocabulary = Vocabulary("try validate verify check match query");
 /// A test that makes more calls than this, outside its assertions, checks that they all succeed.
 const MOST_STEPS: usize = 5;
-/// The title of a test whose point is that nothing fails.
-const SURVIVAL: Vocabulary =
-    Vocabulary("smoke throw throws throwing raise raises crash crashing accepts allows");
+/// The title of a test whose point is that nothing fails, or whether text is encoded.
+const MODEST: Vocabulary =
+    Vocabulary("smoke throw throws throwing raise raises crash crashing accepts allows byte bytes unicode");
 /// The title of a test whose point may be a type.
-const TYPES: Vocabulary = Vocabulary("type types instance str string bytes int integer iterator generator");
+const TYPES: Vocabulary = Vocabulary("type types instance str string int integer iterator generator");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WeakTest {
@@ -173,7 +173,7 @@ fn weak<'a>(
         .calls_in(body)
         .any(|call| code.conduct.assertion(call.node).is_none() && has_written_inputs(code, body, call));
     let only_types = asserted.iter().all(|(_, assertion)| matches!(assertion.expects, Expectation::Type(_)));
-    let is_modest = SURVIVAL.is_in(&case.name) || only_types && !has_inputs && TYPES.is_in(&case.name);
+    let is_modest = MODEST.is_in(&case.name) || only_types && !has_inputs && TYPES.is_in(&case.name);
     // Presence is the point where there can be absence, unless the inputs say what should be there.
     let is_contrasted = |(_, assertion): &(Node<'a>, Assertion<'a>)| {
         let asked = assertion.subject.filter(|_| !matches!(assertion.expects, Expectation::Type(_)));
