@@ -20,13 +20,22 @@ const LABEL_WIDTH: usize = 10;
 
 pub fn input_line(witness: &Witness) -> String {
     let values: Vec<_> =
-        witness.values.iter().map(|(name, value)| format!("{name} = {}", abridged(&repr(value)))).collect();
+        witness.values.iter().map(|(name, value)| format!("{name} = {}", abridged(&spelt(value)))).collect();
     if values.is_empty() { "no variables".into() } else { values.join(", ") }
 }
 
 /// A value that the code gave. Unlike an input, it may come from the machine.
 pub fn result(value: &Value) -> String {
-    abridged(&redact(&repr(value)))
+    abridged(&redact(&spelt(value)))
+}
+
+/// Combining accents are escaped, or two strings that differ only in them would look the same.
+fn spelt(value: &Value) -> String {
+    let spell = |c| match c {
+        '\u{300}'..='\u{36f}' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    repr(value).chars().map(spell).collect()
 }
 
 pub fn render(workspace: &Workspace, checked: &Checked) -> String {

@@ -9,11 +9,11 @@ const PYTHON: &str = r#"
     from dataclasses import dataclass, field
     from datetime import datetime
     from decimal import Decimal
-    from typing import TypedDict
+    from typing import Annotated, Any, TypedDict
 
     import numpy as np
     from hypothesis import strategies as st
-    from pydantic import BaseModel, Field
+    from pydantic import BaseModel, Discriminator, Field, Tag
 
     @dataclass
     class Item:
@@ -30,6 +30,18 @@ const PYTHON: &str = r#"
                 self.items.append(item)
         def total(self) -> int:
             return sum(item.price for item in self.items)
+
+    class Discounted(Cart):
+        def total(self) -> int:
+            return super().total() - len(self.items)
+
+    class Request:
+        def __init__(self, scope: dict[str, Any]): ...
+
+    class Opaque:
+        def __init__(self, secret=None): ...
+
+    Goods = Annotated[Annotated[Item, Tag("item")] | Annotated[int, Tag("code")], Discriminator(str)]
 
     class Even:
         def __init__(self, n: int):
@@ -68,6 +80,7 @@ const PYTHON: &str = r#"
     def centre(a: np.ndarray) -> np.ndarray: return a - a.mean()
     def peek(ticket: Ticket) -> None: pass
     def digits(n): return len(str(n))
+    def take(goods: Goods, request: Request = None, opaque: Opaque = None) -> int: return 1
 
     evens = st.integers(0, 10_000).map(lambda n: 2 * n)
 "#;
@@ -80,6 +93,10 @@ fn python_objects() {
         ("Cart.add::raises_total", adds, ""),
         ("Cart.add::by_method", "after(self.add(item), self).items[-1] == item", ""),
         ("Cart.add_once::not_twice", adds, ""),
+        ("Discounted.add::inherited", adds, ""),
+        ("take::tagged", "f(goods) == 1", ""),
+        ("take::undrawable", "f(1, request) == 1", ""),
+        ("take::unvaried", "f(1, opaque=opaque) == 1", ""),
         ("Even.half::constructor_filters", "2 * f(self) == self.n", ""),
         ("weight::constraints", "1 <= f(order) <= 100", ""),
         ("swap::involution", "f(f(point)) == point", ""),
@@ -117,9 +134,20 @@ fn python_objects() {
         ("lossy", "falsified"),
         ("identity_only", "skipped:incomparable"),
     ]);
+    verified.has(&[("inherited", "falsified")]).supports(&["tagged"]);
+    verified.says("undrawable", "`Request` needs `scope`, and values of `Any` cannot be drawn");
+    verified.says("unvaried", "too few distinct inputs");
     assert_ne!(verified.claim("random_id")["stance"], "refuted");
     // A pin holds the recipe of its objects, so it fails again in a run that would not find it.
     repo.json(&["verify", "Cart.add_once", "--trials=1"]).has(&[("not_twice", "falsified")]);
+}
+
+#[test]
+fn a_report_tells_apart_strings_that_differ_in_their_accents() {
+    let repo = Repo::new();
+    repo.write("m.py", "import unicodedata\ndef compose(s): return unicodedata.normalize('NFC', s)");
+    repo.run(&["try", "compose", "f(s) == s", "-d", r"s={'e\u0301'}"])
+        .shows(1, &[r"s = 'e\u0301'", "f(s) = 'é'"]);
 }
 
 #[test]
