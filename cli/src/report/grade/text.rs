@@ -160,6 +160,9 @@ fn pinning(pinning: &Pinning) -> String {
         Some(before) => {
             out + &format!("Without the new tests the score was {:.1}%.\n", (before * 1000.0).floor() / 10.0)
         }
+        None if pinning.refused.is_empty() => {
+            out + "No test was pinned: that takes a survivor, and a call that tells it from the original.\n"
+        }
         None => out + "No test was pinned.\n",
     }
 }
