@@ -180,5 +180,6 @@ def scenarios(place: Place, templates: Path) -> list[Scenario]:
     place.run(*approve.split())
     place.run("roadmap", "deny", "--pending", "--reason", "Later")
     place.run("roadmap", "sign-off")
-    add("remediate", "remediate --provider mend", "remediate --provider mend")
+    # A fix whose tests were killed is turned down, and only tried again on request.
+    add("remediate", "remediate --provider mend --retry", "remediate --provider mend")
     return found

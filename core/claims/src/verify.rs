@@ -220,6 +220,7 @@ impl<'a> Plan<'a> {
                     }
                 }
                 record.store(restated);
+                records.forget_idle_edits(&function.key);
             }
             verdicts.insert((function.key.as_str(), claim.name.as_str()), step.verdict.clone());
             report.claims.push(Checked {
@@ -289,7 +290,7 @@ fn notices(catalog: &Catalog<'_>) -> Vec<Notice> {
     });
     let unread = catalog.index.unreadable().map(|error| {
         let place = Place::new(&catalog.project.path_of(&error.file), 1);
-        note(Some(place), format!("any claims in this file are not checked: {}", error.reason))
+        note(Some(place), format!("the functions and claims of this file are left out: {}", error.reason))
     });
     moves.chain(retired).chain(unread).collect()
 }

@@ -179,10 +179,11 @@ impl Index {
         files.filter_map(|file| Some((self.layout.files[file].as_str(), self.source(file).ok()?)))
     }
 
-    /// Why the text of some sources is not known. It reads them all.
+    /// The sources that cannot be read, and those that have been found too deep to parse.
     pub fn unreadable(&self) -> impl Iterator<Item = ReadError> {
         let sources = (0..self.slots.len()).filter(|&file| self.owner(file).is_some());
-        sources.filter_map(|file| self.source(file).err())
+        let too_deep = |file: usize| self.slots[file].parsed.get()?.as_ref().err().cloned();
+        sources.filter_map(move |file| self.source(file).err().or_else(|| too_deep(file)))
     }
 
     pub fn describe(&self, language: &str, symbol: &Symbol) -> Option<Description> {

@@ -101,6 +101,7 @@ pub fn parse(file: &str, text: &str, first_line: u32) -> Result<Vec<Node>, Probl
 fn syntax_advice(text: &str) -> String {
     match text.lines().position(|line| line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}')) {
         Some(index) => format!("line {} has a no-break space; make it an ordinary one", index + 1),
+        None if text.starts_with("```") => "remove the lines of ``` round it".into(),
         None => "indent with spaces, and put quotes round a statement or a domain that holds `:`, `#`, `,` or brackets".into(),
     }
 }
@@ -260,6 +261,9 @@ fn typed_scalar(text: &str) -> Option<Value> {
         }
         _ if unsigned.starts_with("0x") => {
             BigInt::parse_bytes(text.replacen("0x", "", 1).as_bytes(), 16).map(Value::Int)
+        }
+        _ if unsigned.starts_with("0o") => {
+            BigInt::parse_bytes(text.replacen("0o", "", 1).as_bytes(), 8).map(Value::Int)
         }
         _ if unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
             let digits = text.replace('_', "");
