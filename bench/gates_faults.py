@@ -129,10 +129,9 @@ def disposable_leak(file: File) -> Faults:
                 yield Fault("drop a handle and its disposal", file, lines(node), edits)
     for node in statements(file, r"this\.(register|[\w.]*(subscriptions|disposables)\.(add|push))\("):
         call = children(node)[0]
-        if is_call(call) and len(arguments(call)) == 1 and is_call(inner := arguments(call)[0]):
-            if not ENDS_ITSELF.search(callee(inner)):
-                edit = replace(file, node, f"{text(inner)};")
-                yield Fault("unwrap a registered disposable", file, lines(node), [edit])
+        given = arguments(call) if is_call(call) else []
+        if len(given) == 1 and is_call(inner := given[0]) and not ENDS_ITSELF.search(callee(inner)):
+            yield Fault("unwrap a registered disposable", file, lines(node), [replace(file, node, f"{text(inner)};")])
 
 
 def dead_branch(file: File) -> Faults:

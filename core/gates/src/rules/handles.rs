@@ -107,6 +107,8 @@ pub fn settlements<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -
             matches!(code.act(object), Act::This)
                 || !code.is_imported(object.text()) && code.call(code.user(*node).0).is_none()
         }
+        // A field that is chosen by a computed name may be any.
+        Act::Index { object } => matches!(code.act(object), Act::This) && is_field(code, target),
         _ => matches!(act, Act::Name) && node.text() == target.text(),
     };
     let mentions = code.within(scope).filter(is_it).map(|(node, _)| node);

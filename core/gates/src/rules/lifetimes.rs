@@ -16,11 +16,11 @@ const PROGRAMS: Vocabulary = Vocabulary("app application plugin root module");
 const VIEWS: Vocabulary = Vocabulary("component directive");
 const MOUNTS: Vocabulary = Vocabulary("ngoninit ngondestroy componentdidmount connectedcallback");
 const EFFECTS: Vocabulary = Vocabulary("effect mount mounted");
-const TEARDOWNS: Vocabulary = Vocabulary("dispose disposable destroy teardown unmount cleanup");
+const TEARDOWNS: Vocabulary = Vocabulary("dispose disposable destroy teardown unmount");
 /// Frameworks put these before the name of a teardown.
 const HOOKS: Vocabulary = Vocabulary("on ng do before will component module");
 /// Each is an object's end, unless the object can begin again, or does it to itself as a menu does.
-pub const STOPS: Vocabulary = Vocabulary("close stop shutdown disconnect");
+pub const STOPS: Vocabulary = Vocabulary("close stop shutdown disconnect cleanup");
 const BEGINNINGS: Vocabulary = Vocabulary("open show start play connect");
 const INVERSES: [(Vocabulary, Vocabulary); 7] = [
     (Vocabulary("start open connect listen"), STOPS),
@@ -126,8 +126,8 @@ fn is_undone<'a>(code: &Code<'a>, class: Node<'a>, method: &str) -> bool {
     let has = |verbs: Vocabulary| methods(code, class).any(|name| verbs.has(name));
     let is_disposable =
         matches!(code.act(class), Act::Class { bases: Some(bases), .. } if TEARDOWNS.is_in(bases.text()));
-    let stops_itself = |call: Call<'a>| {
-        STOPS.has(call.name) && call.receiver.is_some_and(|it| matches!(code.act(it), Act::This))
+    let stops_itself = |(node, act): (Node<'a>, Act<'a>)| {
+        matches!(act, Act::Member { name, .. } if STOPS.has(name)) && is_field(code, node)
     };
     let collects = |call: Call<'a>| {
         is_registered(code, call.node)
@@ -138,7 +138,7 @@ fn is_undone<'a>(code: &Code<'a>, class: Node<'a>, method: &str) -> bool {
     };
     is_disposable
         || methods(code, class).any(is_teardown)
-        || has(STOPS) && !has(BEGINNINGS) && !code.calls_in(class).any(stops_itself)
+        || has(STOPS) && !has(BEGINNINGS) && !code.within(class).any(stops_itself)
         || INVERSES.iter().any(|(forward, inverse)| forward.has(method) && has(*inverse))
         || code.calls_in(class).any(collects)
 }

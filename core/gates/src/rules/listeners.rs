@@ -96,7 +96,8 @@ fn ends_itself<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
         || call.arguments().all(|argument| code.literal(argument).is_some())
         || code.call_on(call.node).is_some_and(|next| next.name == "then")
         || call.arguments().skip(2).any(|options| {
-            Vocabulary("once signal").is_in(options.text()) || matches!(code.act(options), Act::Name)
+            Vocabulary("once signal").is_in(options.text())
+                || matches!(code.act(options), Act::Name | Act::Member { .. })
         })
 }
 

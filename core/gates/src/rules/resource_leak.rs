@@ -107,7 +107,10 @@ fn is_closed<'a>(code: &Code<'a>, pool: Node<'a>) -> bool {
 /// Whether it is cut loose from this process, becomes a standard stream, or this process ends at once.
 fn lives_on<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let next = code.user(call.node).0.next().and_then(|next| code.call(code.deed(next)));
+    let is_forked = |function| code.calls_in(function).any(|other| other.name == "fork");
     next.is_some_and(|next| Vocabulary("exit dup").starts(next.name))
+        || code.function_of(call.node).is_some_and(is_forked)
+            && matches!(code.act(code.user(call.node).0), Act::Discard(_))
         || call.arguments().any(|it| matches!(code.act(it), Act::Pair { key, .. } if DETACHING.ends(key)))
 }
 
