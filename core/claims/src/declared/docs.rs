@@ -255,7 +255,8 @@ impl Entry<'_> {
         let statement =
             [rest].iter().chain(continuation).map(|line| line.trim()).collect::<Vec<_>>().join(" ");
         let margin = fields.first().map_or(0, |line| indent(line));
-        let fields: Vec<_> = fields.iter().map(|line| &line[margin.min(indent(line))..]).collect();
+        let fields: Vec<_> =
+            fields.iter().map(|line| &line[line.floor_char_boundary(margin.min(indent(line)))..]).collect();
         let quoted = |text: &str| serde_json::Value::from(text.trim()).to_string();
         let opening = match name {
             "name" if fields.iter().any(|line| line.starts_with("statement:")) => {
