@@ -16,6 +16,7 @@ pub mod problem;
 pub mod process;
 pub mod progress;
 pub mod project;
+pub mod redaction;
 pub mod registration;
 pub mod runner;
 pub mod runtime;
