@@ -26,6 +26,7 @@ pub mod snapshot;
 pub mod stage;
 pub mod testing;
 pub mod transcript;
+pub mod vitals;
 pub mod watch;
 pub mod watchdog;
 pub mod yaml;

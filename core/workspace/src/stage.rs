@@ -2,6 +2,8 @@
 
 mod encoding;
 mod listing;
+#[cfg(target_os = "linux")]
+mod sentry;
 
 use std::collections::HashMap;
 use std::fs::{self, File, Metadata};
@@ -13,13 +15,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Context;
-use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tempfile::TempDir;
 
 use self::listing::Kind;
 pub use self::listing::Listing;
 use crate::project::{Conventions, Project, Workspace};
 use crate::{redaction, shutdown};
+
+/// So few are looked at in less time than a watch takes to end.
+#[cfg(target_os = "linux")]
+const FEW_PATHS: usize = 100;
 
 pub struct Copy {
     listing: Arc<Listing>,
@@ -28,6 +33,8 @@ pub struct Copy {
     clock: AtomicU64,
     /// What [`Self::tidy`] goes back to.
     settled: HashMap<PathBuf, Mark>,
+    #[cfg(target_os = "linux")]
+    sentry: Option<sentry::Sentry>,
     _folder: TempDir,
 }
 
@@ -53,8 +60,15 @@ impl Copy {
         redaction::rename_folder(&repository, ".");
         // It marks the top, so that nothing looks further up.
         fs::create_dir_all(repository.join(".git"))?;
-        let copy =
-            Self { listing, repository, clock: AtomicU64::new(0), settled: HashMap::new(), _folder: folder };
+        let copy = Self {
+            listing,
+            repository,
+            clock: AtomicU64::new(0),
+            settled: HashMap::new(),
+            #[cfg(target_os = "linux")]
+            sentry: None,
+            _folder: folder,
+        };
         for (path, kind) in &copy.listing.entries {
             match copy.place(path, kind) {
                 Err(error) if !is_unavailable(&error) => {
@@ -91,34 +105,40 @@ impl Copy {
         write().with_context(|| format!("cannot change the copy of {file}"))
     }
 
-    /// The processor time that has been used by the living processes that work in the copy.
-    pub fn processor_time(&self) -> Duration {
-        let mut system = System::new();
-        let facts = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_cwd(UpdateKind::Always);
-        system.refresh_processes_specifics(ProcessesToUpdate::All, false, facts);
-        let works_here = |it: &&Process| it.cwd().is_some_and(|folder| folder.starts_with(&self.repository));
-        Duration::from_millis(
-            system.processes().values().filter(works_here).map(Process::accumulated_cpu_time).sum(),
-        )
-    }
-
     /// Takes all that is in the copy now as what belongs there.
     pub fn settle(&mut self) {
         self.settled.clear();
-        let mut pending = vec![self.repository.clone()];
+        let (mut pending, mut folders) = (vec![self.repository.clone()], Vec::new());
         while let Some(path) = pending.pop() {
             let Ok(metadata) = path.symlink_metadata() else { continue };
             if metadata.is_dir() && !self.listing.conventions.is_foreign(&path) {
                 pending.extend(names_in(&path));
+                folders.push(path.clone());
             }
             self.settled.insert(path, mark(&metadata));
         }
+        #[cfg(target_os = "linux")]
+        if self.settled.len() > FEW_PATHS {
+            self.sentry = sentry::Sentry::over(folders);
+        }
+    }
+
+    /// The settled paths that may have changed.
+    fn suspects(&mut self) -> Vec<(&PathBuf, &Mark)> {
+        #[cfg(target_os = "linux")]
+        match self.sentry.as_ref().and_then(sentry::Sentry::touched) {
+            Some(touched) => {
+                return touched.iter().filter_map(|path| self.settled.get_key_value(path)).collect();
+            }
+            None => self.sentry = None,
+        }
+        self.settled.iter().collect()
     }
 
     /// Undoes what tests have done to the copy since it was settled, caches aside. Says whether there was anything.
     pub fn tidy(&mut self) -> io::Result<bool> {
         let now = |path: &Path| path.symlink_metadata().ok().as_ref().map(mark);
-        let moved = self.settled.iter().filter(|(path, mark)| now(path) != Some(**mark));
+        let moved = self.suspects().into_iter().filter(|(path, mark)| now(path) != Some(**mark));
         let mut moved: Vec<_> = moved.map(|(path, _)| path.clone()).collect();
         moved.sort();
         let mut was_untidy = false;

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+use sysinfo::{Pid, ProcessStatus};
 
 use crate::process::Lost;
+use crate::vitals::Vitals;
 
 /// Time spent waiting for a busy processor does not count, up to this many times the limit.
 const MAX_SLOWDOWN: u32 = 20;
@@ -44,12 +45,10 @@ impl Watchdog {
 
     /// Kills the tree if it is past a limit, and says which.
     pub fn check(&mut self) -> Option<Lost> {
-        let mut system = System::new();
-        let facts = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();
-        system.refresh_processes_specifics(ProcessesToUpdate::All, false, facts);
-        let tree = tree(&system, self.root);
+        let vitals = Some(Vitals::recent()).filter(|vitals| vitals.taken > self.checked)?;
+        let tree = vitals.tree(self.root);
 
-        let waited = std::mem::replace(&mut self.checked, Instant::now()).elapsed();
+        let waited = vitals.taken - std::mem::replace(&mut self.checked, vitals.taken);
         let computed = Duration::from_millis(tree.iter().map(|it| it.accumulated_cpu_time()).sum());
         let progress = computed.saturating_sub(std::mem::replace(&mut self.computed, computed));
         let is_busy = tree.iter().any(|process| process.status() == ProcessStatus::Run);
@@ -62,20 +61,9 @@ impl Watchdog {
         } else {
             return None;
         };
-        for process in self::tree(&system, self.doomed) {
+        for process in Vitals::now().tree(self.doomed) {
             process.kill();
         }
         Some(lost)
     }
-}
-
-/// By parentage, which also finds those that have left the process group.
-fn tree(system: &System, root: Pid) -> Vec<&Process> {
-    let mut tree: Vec<_> = system.process(root).into_iter().collect();
-    let mut next = 0;
-    while let Some(parent) = tree.get(next).map(|process| process.pid()) {
-        tree.extend(system.processes().values().filter(|process| process.parent() == Some(parent)));
-        next += 1;
-    }
-    tree
 }

@@ -10,6 +10,7 @@ use claimant_workspace::project::Project;
 use claimant_workspace::shutdown;
 use claimant_workspace::stage::{Copy, Listing};
 use claimant_workspace::testing::{Change, Order, Ran, Stage, Survey, Tester};
+use claimant_workspace::vitals::Vitals;
 use tempfile::TempDir;
 
 use super::hosts::Host;
@@ -148,7 +149,8 @@ fn metered<T>(stage: &Copy, work: impl FnOnce() -> T) -> (T, Duration) {
     std::thread::scope(|scope| {
         let meter = scope.spawn(move || {
             let goes_on = || ended.recv_timeout(METER_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout);
-            let mut readings = std::iter::from_fn(|| goes_on().then(|| stage.processor_time()));
+            let read = || Vitals::recent().processor_time_in(stage.repository());
+            let mut readings = std::iter::from_fn(|| goes_on().then(read));
             let first = readings.next()?;
             readings.max()?.checked_sub(first)
         });
