@@ -294,9 +294,8 @@ impl Case<'_> {
                 self.record.store(row);
             }
             later.retired().for_each(|(exit, row)| self.record.keep_retired(row, exit));
-            self.record
-                .fields
-                .put("locked", later.fields.get("locked").or(self.record.fields.get("locked")).cloned());
+            let lock = later.fields.get("locked").or(self.record.fields.get("locked")).cloned();
+            self.record.fields.put("locked", lock);
         }
         let accepted = self.acceptance("moved");
         self.record.fields.list_mut("acceptance_history").push(accepted.into());

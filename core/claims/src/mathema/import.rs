@@ -245,7 +245,7 @@ fn values_in(prose: &str) -> Vec<(String, Value)> {
 
 /// What claimant has already recorded stands, and gains what it lacks.
 fn merge(ours: &mut Record, theirs: Record, rows: Vec<Row>) {
-    for (field, value) in theirs.fields {
+    for (field, value) in Mapping::clone(&theirs.fields) {
         match (ours.fields.get_mut(&field), value) {
             (Some(Yaml::Sequence(known)), Yaml::Sequence(items)) => {
                 let new: Vec<_> = items.into_iter().filter(|item| !known.contains(item)).collect();

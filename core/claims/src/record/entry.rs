@@ -4,6 +4,7 @@ use claimant_contract::{Definition, DefinitionKind};
 use claimant_syntax::Located;
 use serde_yaml::{Mapping, Value as Yaml};
 
+use super::shared::Shared;
 use super::{Fields, Row, timestamp};
 use crate::claim::{PORTABLE_GRAMMAR, Terms};
 use crate::declared::docs;
@@ -21,7 +22,7 @@ const EVIDENCE_ORDER: [&str; 8] =
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
-    pub fields: Mapping,
+    pub fields: Shared,
 }
 
 /// The ways in which a claim that was once adjudicated can leave the live list.

@@ -3,6 +3,7 @@
 mod entry;
 pub(crate) mod exotic;
 mod row;
+mod shared;
 mod store;
 
 pub use entry::{Exit, Facts, Record};

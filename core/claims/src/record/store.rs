@@ -84,6 +84,15 @@ impl Records {
         keys.filter(|key| self.current.get(*key) != self.stored(key)).map(String::as_str).collect()
     }
 
+    /// Lets go of the copy that editing has made, if the edits changed nothing.
+    pub fn forget_idle_edits(&mut self, key: &str) {
+        if let (Some(edited), Some((_, stored))) = (self.current.get_mut(key), self.stored.get(key))
+            && edited == stored
+        {
+            edited.clone_from(stored);
+        }
+    }
+
     /// Gives the record another key. Its history goes with it.
     pub fn rename(&mut self, old: &str, new: &str) {
         if let Some(mut record) = self.current.remove(old) {
@@ -115,17 +124,19 @@ impl Records {
                 record.stamp(commit.as_deref());
                 self.stored.insert(key, (file.clone(), record.clone()));
             }
-            files.insert(file, Mapping::new());
+            files.insert(file, Vec::new());
         }
         for (key, (file, record)) in &self.stored {
-            if let Some(entries) = files.get_mut(file) {
-                entries.set(key, record.fields.clone());
+            if let Some(records) = files.get_mut(file) {
+                records.push((key, record));
             }
         }
         let (emptied, written): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|(_, entries)| entries.is_empty());
-        written.par_iter().try_for_each(|(file, entries)| {
-            write_own(&project.root, file, emit::yaml(entries.clone().into())?.as_bytes())
+            files.into_iter().partition(|(_, records)| records.is_empty());
+        written.par_iter().try_for_each(|(file, records)| {
+            let mut entries = Mapping::new();
+            records.iter().for_each(|(key, record)| entries.set(key, Mapping::clone(&record.fields)));
+            write_own(&project.root, file, emit::yaml(entries.into())?.as_bytes())
         })?;
         emptied.iter().try_for_each(|(file, _)| {
             fs::remove_file(own_path(&project.root, file)?)
@@ -162,7 +173,7 @@ pub fn parse_file(path: &str, text: &str) -> Result<Vec<(String, Record)>, Probl
     let entries =
         entries.filter(|entries| !entries.is_empty()).ok_or_else(|| damaged(1, "it is empty".into()))?;
     let read = |(key, fields): (String, Mapping)| {
-        let mut record = Record { fields };
+        let mut record = Record { fields: fields.into() };
         refuse_newer(&record).map_err(|why| {
             Place::new(path, 1).problem(why).help("upgrade claimant; the record is untouched")
         })?;
