@@ -75,6 +75,7 @@ pub struct Test<'a> {
 }
 
 /// How a project writes the tests of one file.
+#[derive(Clone, Copy)]
 pub struct Style<'a> {
     pub index: &'a Index,
     pub framework: Option<&'a str>,

@@ -78,8 +78,11 @@ def _is_table(value: Any) -> bool:
 
 def _definitions(file: str) -> list[CodeType]:
     if file not in _compiled:
-        with open(file, "rb") as source:
-            module = compile(source.read(), file, "exec", dont_inherit=True)
+        with open(file, "rb") as opened:
+            source = opened.read()
+        imported, module = observe.known_code.get(file, (None, None))
+        if module is None or imported != source:
+            module = compile(source, file, "exec", dont_inherit=True)
         _compiled[file] = [constant for constant in module.co_consts if type(constant) is CodeType]
     return _compiled[file]
 

@@ -11,6 +11,7 @@ import marshal
 import os
 import resource
 import sys
+import warnings
 from contextlib import suppress
 from importlib import import_module
 
@@ -37,6 +38,7 @@ def _fork_children() -> bool:
     global _to_parent
     while True:
         _inherited.update(sys.modules)
+        _compile_what_changed()
         # A collection would write to every object, and so copy every page.
         gc.freeze()
         reading, writing = os.pipe()
@@ -57,6 +59,16 @@ def _fork_children() -> bool:
         os.waitpid(child, 0)
         if not _inherit(legacy):
             return False
+
+
+def _compile_what_changed() -> None:
+    """It is twice as fast here as in a child, which must first copy each page that it writes to."""
+    for path, (known, _) in list(observe.known_code.items()):
+        # What fails or warns is left for the child to report.
+        with suppress(Exception), warnings.catch_warnings(), open(path, "rb") as file:
+            warnings.simplefilter("error")
+            if (source := file.read()) != known:
+                observe.known_code[path] = (source, compile(source, path, "exec", dont_inherit=True))
 
 
 def _end_like(child: int) -> NoReturn:

@@ -7,7 +7,6 @@ use claimant_contract::{Failure, Outcome, Value};
 use claimant_inputs::{Hints, contains, shrink, size};
 use claimant_proof::Attempt;
 use claimant_syntax::Located;
-use claimant_syntax::pin::Style;
 
 use super::entry::{Entry, Input, is_loss};
 use super::sameness::{Pair, Trial};
@@ -63,12 +62,16 @@ struct Round<'r, 'o, 'v> {
 }
 
 impl<'a, 's> Duel<'a, 's> {
-    pub fn new(contrast: &'a Contrast<'a>, batch: &'a Batch<'_>, original: &'a mut Session<'s>) -> Self {
+    pub fn new(
+        contrast: &'a Contrast<'a>,
+        batch: &'a Batch<'_>,
+        ways: &[Located],
+        original: &'a mut Session<'s>,
+    ) -> Self {
         let (index, syntax, pinner) =
             (&contrast.studio.catalog.index, &*contrast.studio.adapter.syntax, contrast.pinner);
         let way = |located: Located| {
-            let (subject, _) = index.sources(syntax.name()).find(|(file, _)| *file == located.file)?;
-            let teller = Teller { pinner, style: Style::of(index, syntax, subject, contrast.framework) };
+            let teller = Teller { pinner, style: *contrast.styles.get(located.file.as_str())? };
             Some(Way { located, teller, witnesses: Vec::new() })
         };
         let mut literals: HashMap<_, Vec<_>> = HashMap::new();
@@ -81,7 +84,7 @@ impl<'a, 's> Duel<'a, 's> {
             contrast,
             original,
             home: (batch.file, &batch.home.name),
-            ways: contrast.ways_in(batch).into_iter().filter_map(way).collect(),
+            ways: ways.iter().cloned().filter_map(way).collect(),
             literals,
             misses: 0,
         }

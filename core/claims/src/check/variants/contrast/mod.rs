@@ -7,15 +7,16 @@ mod guesses;
 mod sameness;
 mod telling;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use claimant_contract::DefinitionKind;
 use claimant_syntax::Located;
-use claimant_syntax::pin::{Assertion, Pinner};
+use claimant_syntax::pin::{Assertion, Pinner, Style};
 use claimant_workspace::config::{Config, EMBEDDED_ENGINE};
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::Workspace;
+use rayon::prelude::*;
 
 use self::duel::Duel;
 pub use self::effort::Effort;
@@ -55,6 +56,8 @@ struct Contrast<'a> {
     public: Vec<(Located, Vec<(&'a str, &'a str)>)>,
     /// By key.
     entries: Mutex<HashMap<String, Arc<OnceLock<Surveyed>>>>,
+    /// By the file that is tested.
+    styles: HashMap<&'a str, Style<'a>>,
 }
 
 /// One for each variant. `framework` is that of the project's tests.
@@ -75,18 +78,24 @@ pub fn run(
         let Some(pinner) = adapter.syntax.pinner().filter(|_| !batches.is_empty()) else { continue };
         progress.planned(batches.iter().map(|batch| batch.variants.len()).sum());
         let studio = Studio::new(workspace, catalog, adapter, &config)?;
-        let contrast = Contrast {
+        let mut contrast = Contrast {
             studio: &studio,
             pinner,
             framework,
             limits: effort.limits(),
             public: public(&studio),
             entries: Mutex::default(),
+            styles: HashMap::new(),
         };
+        let ways: Vec<_> = batches.par_iter().map(|batch| contrast.ways_in(batch)).collect();
+        contrast.styles = contrast.styles_of(&ways);
+        let pieces: Vec<_> = batches.iter().zip(&ways).collect();
         let (unchanged, stages) = (studio.stage()?, studio.stages(batches.len())?);
         let mut benches: Vec<_> =
             stages.iter().map(|stage| [studio.bench(&unchanged), studio.bench(stage)]).collect();
-        let found = share(&mut benches, &batches, |benches, batch| contrast.study(benches, batch, progress));
+        let found = share(&mut benches, &pieces, |benches, (batch, ways)| {
+            contrast.study(benches, batch, ways, progress)
+        });
         for (batch, found) in batches.iter().zip(found) {
             batch.variants.iter().zip(found).for_each(|((at, _), finding)| findings[*at] = finding);
         }
@@ -116,15 +125,27 @@ fn unknown(ruling: Box<Ruling>) -> Finding {
     Finding::Unknown(ruling.reason.unwrap_or_default())
 }
 
-impl Contrast<'_> {
+impl<'a> Contrast<'a> {
+    /// For the files that these are in. Finding one reads every test, so it is done once.
+    fn styles_of(&self, ways: &[Vec<Located>]) -> HashMap<&'a str, Style<'a>> {
+        let (index, syntax) = (&self.studio.catalog.index, &*self.studio.adapter.syntax);
+        let files: HashSet<_> = ways.iter().flatten().map(|located| located.file.as_str()).collect();
+        let tested: Vec<_> = index.sources(syntax.name()).filter(|(file, _)| files.contains(file)).collect();
+        tested
+            .into_par_iter()
+            .map(|(file, _)| (file, Style::of(index, syntax, file, self.framework)))
+            .collect()
+    }
+
     fn study(
         &self,
         [original, changing]: &mut [Bench<'_>; 2],
         batch: &Batch<'_>,
+        ways: &[Located],
         progress: &dyn Progress,
     ) -> Vec<Finding> {
         let found = original.sit(None, |original| {
-            let mut duel = Duel::new(self, batch, original);
+            let mut duel = Duel::new(self, batch, ways, original);
             let settle = |(_, variant): &(usize, &dyn Variant)| {
                 progress.started(variant.file(), &batch.home.name);
                 let finding = duel.settle(changing, *variant).unwrap_or_else(unknown);
