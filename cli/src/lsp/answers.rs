@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use claimant_claims::declared::file::is_claims_file;
 use claimant_claims::standing::Claimed;
 use lsp_types::{
     CodeActionParams, Command, CompletionItem, CompletionItemKind, CompletionParams, CompletionTextEdit,
@@ -17,7 +16,7 @@ use crate::report::style::{abridged, look, printable};
 
 pub fn hover(view: &View, params: &HoverParams) -> Option<Hover> {
     let at = &params.text_document_position_params;
-    let function = view.function_at(&path_of(&at.text_document.uri), at.position.line + 1)?;
+    let function = view.function_at(&path_of(&at.text_document.uri), at.position.line.saturating_add(1))?;
     let contents = MarkupContent { kind: MarkupKind::PlainText, value: printable(&evidence(function)) };
     Some(Hover { contents: HoverContents::Markup(contents), range: None })
 }
@@ -41,9 +40,8 @@ pub fn keys(
 ) -> Option<Vec<CompletionItem>> {
     let (path, end) =
         (path_of(&params.text_document_position.text_document.uri), params.text_document_position.position);
-    let (root, keys) = view.keys.iter().rfind(|(root, _)| path.starts_with(root))?;
     let line = open.get(&path)?.lines().nth(end.line as usize).unwrap_or_default();
-    if !is_claims_file(path.strip_prefix(root).ok()?.to_str()?) || line.starts_with([' ', '\t', '#']) {
+    if line.starts_with([' ', '\t', '#']) {
         return None;
     }
     let range = Range::new(Position::new(end.line, 0), end);
@@ -54,7 +52,7 @@ pub fn keys(
         text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, key.clone()))),
         ..CompletionItem::default()
     };
-    Some(keys.iter().map(item).collect())
+    Some(view.keys_for(&path)?.iter().map(item).collect())
 }
 
 pub fn actions(view: &View, params: &CodeActionParams) -> Vec<Command> {
@@ -62,11 +60,9 @@ pub fn actions(view: &View, params: &CodeActionParams) -> Vec<Command> {
     let command = |title: String, name: &str, argument: &str| {
         Command::new(printable(&title), name.to_owned(), Some(vec![argument.into()]))
     };
-    let function = view.function_at(&path, params.range.start.line + 1);
+    let function = view.function_at(&path, params.range.start.line.saturating_add(1));
     let verify = function.map(|it| command(format!("claimant: verify {}", it.key), VERIFY, &it.key));
-    let has_functions =
-        view.keys.iter().any(|(root, keys)| keys.iter().any(|(_, file)| path == root.join(file)));
-    let grade = path.to_str().filter(|_| has_functions);
+    let grade = path.to_str().filter(|_| view.is_gradable(&path));
     verify
         .into_iter()
         .chain(grade.map(|path| command("claimant: grade this file's tests".into(), GRADE, path)))

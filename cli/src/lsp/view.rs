@@ -1,5 +1,6 @@
 //! All that the editor is told of, read from the saved files.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use claimant_claims::catalog::Catalog;
@@ -17,14 +18,27 @@ use claimant_workspace::project::Workspace;
 pub struct View {
     pub root: PathBuf,
     pub claimed: Vec<Claimed>,
-    /// Each project's root, and its functions' keys with their files.
-    pub keys: Vec<(PathBuf, Vec<(String, String)>)>,
     pub findings: Vec<Finding>,
+    ground: Option<(Workspace, Adapters)>,
+    /// By project. They take a parse of every file, so they wait until they are asked for.
+    keys: OnceCell<Vec<Keys>>,
 }
+
+/// Functions' keys, each with its file.
+type Keys = Vec<(String, String)>;
 
 impl View {
     /// Unless `is_whole`, some adapters are missing, and nothing is said of what they might explain.
-    pub fn of(workspace: &Workspace, adapters: &Adapters, is_whole: bool) -> Self {
+    pub fn of(workspace: Workspace, adapters: Adapters, is_whole: bool) -> Self {
+        let read = Self::read(&workspace, &adapters, is_whole);
+        Self { ground: Some((workspace, adapters)), ..read }
+    }
+
+    pub fn of_error(root: PathBuf, error: &anyhow::Error) -> Self {
+        Self { root, findings: Problems::from(error).findings(), ..Self::default() }
+    }
+
+    fn read(workspace: &Workspace, adapters: &Adapters, is_whole: bool) -> Self {
         let (catalogs, problems) = Catalog::load_readable(workspace, adapters);
         let mut claimed: Vec<_> =
             catalogs.iter().flat_map(|catalog| claimed(catalog, &workspace.config)).collect();
@@ -46,8 +60,24 @@ impl View {
         findings.extend(specs.iter().flat_map(|spec| spec.shared_findings(workspace).found));
         findings.extend(problems.findings());
         findings.extend(claimant_mutation::last_known(workspace, adapters).findings().found);
-        let keys = catalogs.iter().map(|catalog| (catalog.project.root.clone(), keys(catalog))).collect();
-        Self { root: workspace.root.clone(), claimed, keys, findings }
+        Self { root: workspace.root.clone(), claimed, findings, ..Self::default() }
+    }
+
+    /// Those of the project that this claims file belongs to. None for any other file.
+    pub fn keys_for(&self, path: &Path) -> Option<&Keys> {
+        let (workspace, adapters) = self.ground.as_ref()?;
+        let at = workspace.projects.iter().rposition(|project| path.starts_with(&project.root))?;
+        let file = path.strip_prefix(&workspace.projects[at].root).ok()?.to_str()?;
+        let read = || Catalog::load_readable(workspace, adapters).0.iter().map(keys).collect();
+        is_claims_file(file).then(|| &self.keys.get_or_init(read)[at])
+    }
+
+    /// Whether it is a source file, and no test.
+    pub fn is_gradable(&self, path: &Path) -> bool {
+        let file = path.strip_prefix(&self.root).ok().and_then(Path::to_str);
+        self.ground.as_ref().zip(file).is_some_and(|((_, adapters), file)| {
+            adapters.0.iter().any(|it| it.syntax.owns(file) && !it.syntax.is_test(file))
+        })
     }
 
     /// The claimed function whose code, or whose declaration, is at this line.
@@ -86,7 +116,7 @@ fn with_echo(finding: Finding, function: &Claimed) -> impl Iterator<Item = Findi
     [finding].into_iter().chain(echo)
 }
 
-fn keys(catalog: &Catalog<'_>) -> Vec<(String, String)> {
+fn keys(catalog: &Catalog<'_>) -> Keys {
     let is_test = |language: &str, file: &str| {
         catalog.adapters.named(language).is_some_and(|it| it.syntax.is_test(file))
     };

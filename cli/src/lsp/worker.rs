@@ -9,7 +9,6 @@ use claimant_external::Answers;
 use claimant_languages::Adapters;
 use claimant_mutation::grade;
 use claimant_workspace::finding::Finding;
-use claimant_workspace::problem::Problems;
 use claimant_workspace::project::Workspace;
 use claimant_workspace::registration::Program;
 use lsp_server::{Connection, ErrorCode, Message, Notification, RequestId, Response};
@@ -129,12 +128,8 @@ impl Worker {
     /// Publishes the diagnostics of each file whose have changed.
     fn look(&mut self) -> View {
         let view = match self.open() {
-            Ok((workspace, adapters, is_whole)) => View::of(&workspace, &adapters, is_whole),
-            Err(error) => View {
-                root: self.folder.clone(),
-                findings: Problems::from(&error).findings(),
-                ..View::default()
-            },
+            Ok((workspace, adapters, is_whole)) => View::of(workspace, adapters, is_whole),
+            Err(error) => View::of_error(self.folder.clone(), &error),
         };
         let recorded: HashSet<_> = view.findings.iter().map(|finding| &finding.fingerprint).collect();
         let unrecorded = self.verified.iter().filter(|finding| !recorded.contains(&finding.fingerprint));
