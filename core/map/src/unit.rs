@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::item::Item;
 
@@ -28,6 +28,7 @@ pub struct Unit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// By file and line.
+    #[serde(deserialize_with = "without_spare_room")]
     pub findings: Vec<Item>,
 }
 
@@ -44,6 +45,11 @@ impl Unit {
         let matches = |glob: &String| matcher(glob).is_ok_and(|glob| glob.is_match(file));
         self.files.iter().any(|own| own == file) || self.scope.iter().any(matches)
     }
+}
+
+/// Most units have one finding, and a growing list makes room for four.
+fn without_spare_room<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Item>, D::Error> {
+    Box::<[Item]>::deserialize(from).map(Vec::from)
 }
 
 /// `*` stops at a slash, and `**` does not.

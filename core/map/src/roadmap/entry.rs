@@ -1,6 +1,7 @@
 //! A line of the ledger, which is committed and must open in every later release.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use claimant_workspace::cache::digest;
 use claimant_workspace::ledger::Ledger;
@@ -31,8 +32,8 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub covers: Option<String>,
     /// The units that it is the first to name, as the map had them. For a sign-off, all that are approved.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub holds: Vec<Unit>,
+    #[serde(default, skip_serializing_if = "<[Unit]>::is_empty")]
+    pub holds: Arc<[Unit]>,
 }
 
 #[derive(Deserialize)]

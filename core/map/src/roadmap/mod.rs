@@ -7,6 +7,7 @@ mod replay;
 mod validate;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use claimant_claims::accept::Signature;
 use claimant_claims::record::timestamp;
@@ -87,7 +88,7 @@ pub struct SignOff {
     #[serde(flatten)]
     pub stamp: Stamp,
     /// The approved units as they were then, in the order of work. No later map changes them.
-    pub units: Vec<Unit>,
+    pub units: Arc<[Unit]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -139,32 +140,37 @@ pub fn decide(
         Ok(next_entry(&entries, &map, decision, by)?)
     })?;
     entries.push(made);
-    Ok(overlay(&Decided::replay(&entries), &map))
+    let decided = Decided::replay(&entries);
+    drop(entries);
+    Ok(overlay(&decided, &map))
 }
 
 fn next_entry(entries: &[Entry], map: &Map, decision: Decision, by: String) -> Result<Entry, Problem> {
     let decided = Decided::replay(entries);
     let roadmap = overlay(&decided, map);
-    let mut entry = Entry {
+    let decision = validate::validate(decision, &roadmap)?;
+    let is_sign_off = matches!(decision, Decision::SignOff { .. });
+    let named: HashSet<_> = decision.units().iter().collect();
+    let (mut saw, mut holds) = (BTreeMap::new(), Vec::new());
+    for Planned { unit, state, .. } in roadmap.units {
+        if is_sign_off && state == State::Approved {
+            holds.push(unit);
+        } else if named.contains(&unit.id) {
+            let (id, new) = (unit.id.clone(), Held::pending(unit));
+            saw.insert(id.clone(), decided.units.get(&id).unwrap_or(&new).likeness());
+            holds.extend((!decided.units.contains_key(&id)).then_some(new.unit));
+        }
+    }
+    let entry = Entry {
         version: entry::VERSION,
         id: String::new(),
         turn: entries.last().map_or(0, |last| last.turn).saturating_add(1),
         by,
         at: timestamp(),
-        decision: validate::validate(decision, &roadmap)?,
-        saw: BTreeMap::new(),
-        covers: None,
-        holds: Vec::new(),
+        decision,
+        saw,
+        covers: is_sign_off.then(|| entry::coverage(entries)),
+        holds: holds.into(),
     };
-    if matches!(entry.decision, Decision::SignOff { .. }) {
-        entry.covers = Some(entry::coverage(entries));
-        entry.holds = roadmap.in_state(State::Approved).map(|it| it.unit.clone()).collect();
-    }
-    let named: HashSet<_> = entry.decision.units().iter().collect();
-    for Planned { unit, .. } in roadmap.units.into_iter().filter(|it| named.contains(&it.unit.id)) {
-        let (id, new) = (unit.id.clone(), Held::pending(unit));
-        entry.saw.insert(id.clone(), decided.units.get(&id).unwrap_or(&new).likeness());
-        entry.holds.extend((!decided.units.contains_key(&id)).then_some(new.unit));
-    }
     Ok(Entry { id: digest(&entry)[..12].to_owned(), ..entry })
 }
