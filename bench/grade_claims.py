@@ -1,12 +1,15 @@
-"""Times `claimant grade` on inflection by its tests, by a few claims, and with lessons and pins."""
+"""Times `claimant grade` by claims beside the same by tests."""
 
 import argparse
+import os
 import tempfile
-from collections import Counter
 from pathlib import Path
 
-from grade_python import SUBJECTS, fetch, grade, install
+from grade_python import fetch, grade, install
+from subjects import write_project
+from verify import TOOLS
 
+FUNCTIONS, MODULES = 30, 3
 CLAIMS = """
 inflection.dasherize:
   claims:
@@ -28,26 +31,31 @@ inflection.pluralize:
     - {name: adds_s, statement: "f(word + 'k') == word + 'ks'", domain: {word: {type: str, regex: "[a-z]{1,6}"}}}
 """
 
-RUNS = {
-    "by tests": ["--no-lessons", "--force"],
-    "by claims": ["--by", "claims", "--no-lessons", "--force"],
-    "by tests, with lessons": ["--force"],
-    "pinning, and grading again": ["--pin"],
-}
+
+def compare(claimant: str, title: str, root: Path, sources: str) -> None:
+    each, cells = [], [title]
+    for by in ("tests", "claims"):
+        seconds, mutants = grade(claimant, root, sources, "--by", by, "--no-lessons")
+        executed = [mutant["outcome"] for mutant in mutants if mutant["outcome"] not in ("uncovered", "error")]
+        each.append(seconds / len(executed))
+        cells.append(f"{each[-1] * 1000:.1f} ms ({len(executed)}, of which {executed.count('survived')} survive)")
+    print("|", " | ".join([*cells, f"{each[0] / each[1]:.1f}x"]), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("claimant", type=Path)
-    claimant = str(parser.parse_args().claimant.resolve())
+    parser.add_argument("claimant", type=os.path.abspath)
+    claimant = parser.parse_args().claimant
+    print("| Subject | By tests, a mutant | By claims | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
-        install(Path(name))
-        root = fetch(Path(name), "inflection")
+        folder = Path(name)
+        os.environ.update(VIRTUAL_ENV=str(TOOLS / ".venv"), XDG_CACHE_HOME=f"{folder}/cache")
+        write_project(folder / "properties", "python", FUNCTIONS, MODULES)
+        compare(claimant, "properties, as Hypothesis tests and as claims", folder / "properties", ".")
+        install(folder)
+        root = fetch(folder, "inflection")
         (root / "inflection.claims.yaml").write_text(CLAIMS)
-        for title, options in RUNS.items():
-            seconds, mutants = grade(claimant, root, SUBJECTS["inflection"], *options)
-            outcomes = Counter(mutant["outcome"] for mutant in mutants)
-            print(f"{title}: {seconds:.2f} s, {1000 * seconds / len(mutants):.1f} ms a mutant, {dict(outcomes)}")
+        compare(claimant, "inflection, its 455 examples and five claims", root, "inflection")
 
 
 if __name__ == "__main__":

@@ -24,8 +24,8 @@ RERUNS = 3
 COLUMNS = [
     "Package",
     "mutmut, a mutant",
-    "claimant `--no-lessons`",
     "claimant, default",
+    "claimant `--no-lessons`",
     "irradiate, unchanged",
     "claimant, unchanged",
 ]
@@ -76,8 +76,8 @@ def copy(root: Path, purpose: str) -> Path:
     return Path(shutil.copytree(root, root.with_name(f"{root.name}-{purpose}")))
 
 
-def grade(claimant: str, root: Path, subject: Subject, *options: str) -> tuple[float, list[Any]]:
-    seconds, output = timed([claimant, "grade", subject.sources, "--jobs", JOBS, "--format", "json", *options], root)
+def grade(claimant: str, root: Path, sources: str, *options: str) -> tuple[float, list[Any]]:
+    seconds, output = timed([claimant, "grade", sources, "--jobs", JOBS, "--format", "json", *options], root)
     return seconds, json.loads(output)["mutants"]
 
 
@@ -89,13 +89,13 @@ def race(claimant: str, root: Path, subject: Subject) -> list[str]:
     cells = [f"{peer / peer_executed * 1000:.1f} ms ({peer_executed} in {peer:.1f} s)"]
 
     # No peer searches for inputs that tell a survivor from the original, as the default command does.
-    for purpose, options in (("bare", ["--no-lessons"]), ("default", [])):
+    for purpose, options in (("default", []), ("bare", ["--no-lessons"])):
         ours = copy(root, purpose)
-        cold, mutants = grade(claimant, ours, subject, *options)
+        cold, mutants = grade(claimant, ours, subject.sources, *options)
         executed = sum(mutant["outcome"] not in ("uncovered", "error") for mutant in mutants)
         ratio = peer / peer_executed / (cold / executed)
         cells.append(f"{cold / executed * 1000:.1f} ms ({executed} in {cold:.1f} s), {ratio:.1f}x")
-    unchanged = min(grade(claimant, ours, subject)[0] for _ in range(RERUNS))
+    unchanged = min(grade(claimant, root.with_name(f"{root.name}-default"), subject.sources)[0] for _ in range(RERUNS))
     return [*cells, rerun_irradiate(copy(root, "irradiate"), subject), f"{unchanged * 1000:.0f} ms"]
 
 
@@ -126,7 +126,7 @@ def passes_slowly(root: Path, mutant: Any) -> bool:
 
 
 def agrees(claimant: str, root: Path, subject: Subject, every: int) -> bool:
-    mutants = grade(claimant, copy(root, "claimant"), subject)[1][::every]
+    mutants = grade(claimant, copy(root, "claimant"), subject.sources)[1][::every]
     with ThreadPoolExecutor(int(JOBS)) as pool:
         passed = list(pool.map(lambda mutant: passes_slowly(root, mutant), mutants))
     unnoticed = ("survived", "uncovered", "equivalent")

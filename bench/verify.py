@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from scale_meter import peak_megabytes
 from subjects import write_project
 from timing import timed
 
@@ -22,15 +23,14 @@ PEERS = {
 ENGINES = {"python": "probe:hypothesis", "typescript": "probe:fast-check"}
 
 
-def peak_megabytes(command: list[str], root: Path) -> float:
+def memory_of(command: list[str], root: Path) -> float:
     """The most that the process itself held, without its children. Linux only."""
-    peak = 0
+    peak = 0.0
     with subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text().splitlines()
-            peak = max([peak, *(int(line.split()[1]) for line in status if line.startswith("VmHWM"))])
+            peak = max(peak, peak_megabytes(process.pid))
             time.sleep(0.002)
-    return peak / 1024
+    return peak
 
 
 def measure(claimant: str, root: Path, language: str, claims: int, runs: int) -> list[str]:
@@ -60,7 +60,7 @@ def measure(claimant: str, root: Path, language: str, claims: int, runs: int) ->
     cold = median(lambda: verify(cold=True))
     warm = median(lambda: verify(cold=False))
     forget()
-    memory = peak_megabytes(command, root)
+    memory = memory_of(command, root)
     return [
         f"{peer:.2f} s",
         f"{cold:.2f} s ({peer / cold:.1f}x)",
