@@ -64,7 +64,7 @@ impl Modules for ScriptModules {
     }
 
     fn describe(&self, symbol: &Symbol) -> Option<Description> {
-        self.types.get_or_init(|| Types::new(&self.layout.root)).describe(symbol)
+        self.types.get_or_init(|| Types::new(self.layout.clone())).describe(symbol)
     }
 
     fn files_described(&self) -> Vec<String> {

@@ -189,6 +189,9 @@ impl<'t> Evaluator<'t> {
     }
 
     fn merged(&mut self, place: &Place, arguments: &[Argument]) -> Option<Domain> {
+        if self.types.is_augmented(place) {
+            return None;
+        }
         let mut whole = None;
         for entry in place.entries() {
             let part = match &entry.declaration {

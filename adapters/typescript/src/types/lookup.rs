@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::lower::lower;
-use super::table::{Declaration, EXPORTS, Entry, Reference, Table, join};
+use super::table::{AUGMENTED, Declaration, EXPORTS, Entry, Reference, Table, join};
 use crate::resolve::{Purpose, Resolver};
 
 /// The longest chain of links that is followed.
@@ -136,6 +136,14 @@ impl Modules {
         meaning: Meaning,
     ) -> Option<Place> {
         Search::new(self, meaning).reference(module, namespace, name, &[])
+    }
+
+    pub fn augmented_by(&self, module: &Arc<Module>) -> Vec<Place> {
+        let target = |link: &Declaration| match link {
+            Declaration::Link(name) => self.find(module, "", name, Meaning::Type),
+            _ => None,
+        };
+        Place::new(module, AUGMENTED).declarations().filter_map(target).collect()
     }
 
     pub fn find_export(&self, module: &Arc<Module>, path: &[String], meaning: Meaning) -> Option<Place> {

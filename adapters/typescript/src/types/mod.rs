@@ -15,10 +15,11 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use claimant_contract::{Description, Domain, Origin, Symbol, SymbolKind};
+use claimant_syntax::{Layout, read_source};
 
 use evaluate::{Evaluator, Scope};
 use functions::Overload;
@@ -29,12 +30,30 @@ use table::{Declaration, Reference};
 pub(crate) struct Types {
     root: PathBuf,
     modules: Modules,
+    layout: Arc<Layout>,
+    /// The types that a `declare module` block somewhere in the project adds to.
+    augmented: OnceLock<Vec<Place>>,
 }
 
 impl Types {
-    pub(crate) fn new(root: &Path) -> Self {
-        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-        Self { modules: Modules::new(&root), root }
+    pub(crate) fn new(layout: Arc<Layout>) -> Self {
+        let root = layout.root.canonicalize().unwrap_or_else(|_| layout.root.clone());
+        Self { modules: Modules::new(&root), root, layout, augmented: OnceLock::new() }
+    }
+
+    fn is_augmented(&self, place: &Place) -> bool {
+        let find = || {
+            let scripts =
+                self.layout.files.iter().filter(|file| file.ends_with("ts") || file.ends_with(".tsx"));
+            let augments =
+                |path: &PathBuf| read_source(path).is_ok_and(|text| text.contains("declare module"));
+            let paths = scripts.map(|file| self.root.join(file)).filter(augments);
+            paths
+                .filter_map(|path| self.modules.load(&path))
+                .flat_map(|it| self.modules.augmented_by(&it))
+                .collect()
+        };
+        self.augmented.get_or_init(find).iter().any(|augmented| augmented.is(place))
     }
 
     pub(crate) fn describe(&self, symbol: &Symbol) -> Option<Description> {

@@ -214,3 +214,6 @@ impl Variable {
         }
     }
 }
+
+/// The path of the links to other modules' interfaces that this one adds to, in `declare module` blocks.
+pub(super) const AUGMENTED: &str = "<augmented>";

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use claimant_contract::{Domain, Parameter, Passing, Symbol, SymbolKind, Value};
+use claimant_syntax::Layout;
 use tempfile::TempDir;
 
 use super::Types;
@@ -23,7 +24,7 @@ impl Project {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, source).unwrap();
         }
-        Self { types: Types::new(folder.path()), main: files[0].0.to_owned(), _folder: folder }
+        Self { types: types_of(folder.path(), files), main: files[0].0.to_owned(), _folder: folder }
     }
 
     fn symbol(&self, name: &str) -> Symbol {
@@ -37,6 +38,11 @@ impl Project {
         let wrong: Vec<_> = shown.filter(|(_, actual, wanted)| actual != wanted).collect();
         assert!(wrong.is_empty(), "name, actual and wanted: {wrong:#?}");
     }
+}
+
+fn types_of(root: &Path, files: &[(&str, &str)]) -> Types {
+    let files = files.iter().map(|(name, _)| (*name).to_owned()).collect();
+    Types::new(Layout { root: root.to_owned(), files }.into())
 }
 
 fn installed(key: &str) -> Symbol {
@@ -361,7 +367,7 @@ fn packages_are_read_from_their_declarations() {
     assert_eq!(show_symbol(&project.types, &installed("a.b.f")), "(x: 1) -> 2");
     assert_eq!(show_symbol(&project.types, &installed("@s/p.f")), "(k: #@s/p.K[K](n: 1)) -> 2");
 
-    let types = Types::new(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tools"));
+    let types = types_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tools"), &[]);
     let shown = |key| show_symbol(&types, &installed(key));
     assert_eq!(shown("ufo.withLeadingSlash"), "(input?: str) -> str");
     assert_eq!(shown("ufo.joinURL"), "(base: str, ...input: str) -> str");
@@ -376,4 +382,12 @@ fn broken_and_empty_files_describe_nothing() {
     for source in ["", "function f(a: {", "\0\u{1}"] {
         Project::new(&[("main.ts", source)]).check(&[("f", "missing"), ("", "missing")]);
     }
+}
+
+#[test]
+fn an_interface_that_another_module_adds_to_is_not_guessed() {
+    let main = "export interface A { a: 1 } export interface B extends A { b: 2 } export interface C { c: 3 }
+        export function f(a: A, b: B, c: C): 4 {}";
+    let more = "import './main'; declare module './main' { interface A { extra: string } }";
+    Project::new(&[("main.ts", main), ("more.d.ts", more)]).check(&[("f", "(a: ?A, b: ?B, c: {c: 3}) -> 4")]);
 }

@@ -15,7 +15,9 @@ use oxc::ast::ast;
 use oxc::parser::{ParseOptions, Parser};
 use oxc::span::{GetSpan, SourceType, Span};
 
-use super::table::{Class, Declaration, Entry, Expression, Form, Reference, Table, Type, Variable, join};
+use super::table::{
+    AUGMENTED, Class, Declaration, EXPORTS, Entry, Expression, Form, Reference, Table, Type, Variable, join,
+};
 use expressions::{reference, unwrapped};
 use jsdoc::Doc;
 
@@ -100,6 +102,9 @@ impl<'s> Lowering<'s> {
                 .flat_map(|one| self.variable(one, constant, start))
                 .collect();
         }
+        if let ast::Declaration::TSExternalModuleDeclaration(block) = declaration {
+            self.augmentation(block);
+        }
         let Some(name) = declaration.id().map(|id| id.name.as_str()) else { return Vec::new() };
         let path = self.path(name);
         match declaration {
@@ -126,6 +131,15 @@ impl<'s> Lowering<'s> {
             _ => {}
         }
         vec![name.to_owned()]
+    }
+
+    fn augmentation(&mut self, block: &ast::TSExternalModuleDeclaration) {
+        let mut inner = Self::new(self.source);
+        block.body.iter().flat_map(|body| &body.body).for_each(|statement| inner.statement(statement));
+        for path in inner.table.keys().filter(|path| !path.starts_with(EXPORTS)) {
+            let target = path.split('.').fold(Reference::exports_of(&block.id.value), Reference::member);
+            self.declare(AUGMENTED, Declaration::Link(target));
+        }
     }
 
     fn namespace(&mut self, namespace: &ast::TSNamespaceDeclaration) {
