@@ -20,6 +20,7 @@ use claimant_workspace::files::write_atomically;
 use claimant_workspace::problem::Problem;
 use claimant_workspace::progress::Progress;
 use claimant_workspace::project::{Project, Workspace};
+use claimant_workspace::redaction::redact_error;
 use claimant_workspace::runtime::ProjectSite;
 use claimant_workspace::stage::Listing;
 use claimant_workspace::testing::Survey;
@@ -94,7 +95,7 @@ fn record(
             let framework = host.suite.framework().to_owned();
             progress.planned(1);
             progress.started(&project.name, &framework);
-            let survey = baseline::survey(&host, &mut Worker::new(&rig)?)?;
+            let survey = baseline::survey(&host, &mut Worker::new(&rig)?).map_err(redact_error)?;
             progress.finished();
             recordings.push(Recording {
                 project: project.name.clone(),

@@ -125,6 +125,8 @@ impl<'a> Trials<'a> {
                 Ok(Ran::Invalid(why)) => return Ok(Attempt::Settled(Fate::because(Outcome::Error, why))),
                 Ok(Ran::Stopped(Lost::Memory)) | Err(Lost::Memory) => break (stopped(Lost::Memory), None),
                 Ok(Ran::Stopped(Lost::Timeout)) | Err(Lost::Timeout) => {
+                    // The tester may have to start again, which is no part of what the run needs.
+                    self.run(worker, None, &tests[..1], self.host.timeout)?;
                     // This measures what the run needs on the machine as it is now, and so moves the allowance.
                     if !self.rehearse(worker, mutant, change, tests)? {
                         return Ok(Attempt::Void);
