@@ -14,5 +14,5 @@ pub use self::server::Server;
 
 /// The page that needs no server. The same files give the same bytes.
 pub fn export(workspace: &Workspace, adapters: &Adapters) -> String {
-    Edition::Exported.page(&data::gather(workspace, adapters, data::Histories::Included))
+    Edition::Exported.page(data::gather(workspace, adapters, data::Histories::Included))
 }

@@ -2,8 +2,9 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
+
+use super::data::Data;
 
 const BODY: &str = include_str!("page/body.html");
 const STYLE: &str = concat!(include_str!("page/frame.css"), include_str!("page/parts.css"));
@@ -36,9 +37,12 @@ pub enum Edition {
 }
 
 impl Edition {
-    pub fn page(self, data: &Json) -> String {
+    pub fn page(self, data: Data) -> String {
+        let json = serde_json::to_string(&data).expect("its parts are JSON already");
+        drop(data);
         // JSON has `<` only in strings, and without it nothing can end the element or open a comment.
-        let data = data.to_string().replace('<', "\\u003c");
+        let data = json.replace('<', "\\u003c");
+        drop(json);
         format!(
             r#"<!doctype html>
 <html lang="en">

@@ -103,7 +103,7 @@ fn grant(wish: Wish, start: &Path, adapters: &Adapters) -> anyhow::Result<Answer
     let workspace = &Workspace::open(start, &adapters.conventions())?;
     let (status, json) = match wish {
         Wish::Page => {
-            let body = Edition::Served.page(&data::gather(workspace, adapters, Histories::OnRequest));
+            let body = Edition::Served.page(data::gather(workspace, adapters, Histories::OnRequest));
             return Ok(Answer { status: 200, kind: "text/html", body });
         }
         Wish::History { project, key } => {
@@ -112,7 +112,7 @@ fn grant(wish: Wish, start: &Path, adapters: &Adapters) -> anyhow::Result<Answer
         Wish::Decide(proposal) => {
             let refused = proposal.decide(workspace, adapters).err().map(|error| format!("{error:#}"));
             let status = if refused.is_some() { 409 } else { 200 };
-            (status, json!({"refused": refused, "plan": data::plan_alone(workspace, adapters)}))
+            (status, json!({"refused": refused, "plan": data::plan::read(workspace, adapters)}))
         }
     };
     Ok(Answer { status, kind: "application/json", body: json.to_string() })

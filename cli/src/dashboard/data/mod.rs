@@ -2,10 +2,12 @@
 
 pub mod claims;
 mod mutants;
-mod paths;
-mod plan;
+pub mod plan;
+mod sealing;
 mod sources;
 mod spec;
+
+use std::collections::BTreeMap;
 
 use claimant_claims::catalog::Catalog;
 use claimant_claims::coverage::coverage;
@@ -20,6 +22,7 @@ use claimant_workspace::project::Workspace;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use self::sealing::{Sealed, seal, verbatim};
 use self::sources::Sources;
 
 /// Each function's history costs a walk through git's.
@@ -49,39 +52,43 @@ fn messages(problems: &Problems) -> Vec<String> {
     problems.0.iter().map(ToString::to_string).collect()
 }
 
-pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) -> Json {
-    let sources = &mut Sources::default();
+#[derive(Default, Serialize)]
+pub struct Data(BTreeMap<&'static str, Sealed>);
+
+impl Data {
+    fn add(&mut self, field: &'static str, value: impl Serialize) {
+        self.0.insert(field, seal(field, value));
+    }
+}
+
+pub fn gather(workspace: &Workspace, adapters: &Adapters, histories: Histories) -> Data {
+    let (mut data, sources) = (Data::default(), &mut Sources::default());
+    data.add("name", workspace.root.file_name().map(|name| name.to_string_lossy()));
+    data.add("release", env!("CARGO_PKG_VERSION"));
+
     let (catalogs, unreadable) = Catalog::load_readable(workspace, adapters);
     let claims = claims::read(workspace, &catalogs, histories, sources);
+    // It fails only where there is no function to count.
+    let coverage = coverage(workspace, &catalogs, &[], None).ok();
+    drop(catalogs);
+    data.add("claims", Part { data: claims, errors: messages(&unreadable) });
+    data.add("coverage", Part { data: coverage, errors: messages(&unreadable) });
+    data.add("mutants", Part::from(Ok(mutants::read(workspace, adapters, sources))));
+
     let (specs, unloaded) = match Homes::find(workspace) {
         Ok(homes) => homes.load(workspace, adapters),
         Err(problem) => (Vec::new(), problem.into()),
     };
     let drift = specs.iter().map(|spec| spec.shared_findings(workspace)).collect();
     let tree = (!specs.is_empty()).then(|| spec::tree(workspace, &specs, sources));
-    let mut data = json!({
-        "name": workspace.root.file_name().map(|name| name.to_string_lossy()),
-        "release": env!("CARGO_PKG_VERSION"),
-        "claims": Part { data: claims, errors: messages(&unreadable) },
-        // It fails only where there is no function to count.
-        "coverage": Part { data: coverage(workspace, &catalogs, &[], None).ok(), errors: messages(&unreadable) },
-        "mutants": Part::from(Ok(mutants::read(workspace, adapters, sources))),
-        "findings": findings(workspace, adapters, drift, sources),
-        "spec": Part { data: tree, errors: messages(&unloaded) },
-        "map": Part::from(plan::map(workspace, adapters).map(Some)),
-        "plan": plan::read(workspace, adapters),
-    });
-    data["errors"] = adapters.faults().collect();
-    paths::shorten(&mut data);
-    data["sources"] = json!(sources.read(&workspace.root));
-    data
-}
+    data.add("findings", findings(workspace, adapters, drift, sources));
+    data.add("spec", Part { data: tree, errors: messages(&unloaded) });
 
-/// The one part that a decision changes.
-pub fn plan_alone(workspace: &Workspace, adapters: &Adapters) -> Json {
-    let mut plan = json!(plan::read(workspace, adapters));
-    paths::shorten(&mut plan);
-    plan
+    data.add("map", Part::from(plan::map(workspace, adapters).map(Some)));
+    data.0.insert("plan", plan::read(workspace, adapters));
+    data.add("errors", Vec::from_iter(adapters.faults()));
+    data.0.insert("sources", verbatim(sources.read(&workspace.root)));
+    data
 }
 
 /// Those of the gates, and the spec's drift.
