@@ -8,13 +8,13 @@ use claimant_spec::review::{Judgement, review};
 use claimant_spec::touched::touched;
 use claimant_spec::{Folders, Spec};
 use claimant_workspace::conclusion::Conclusion;
+use claimant_workspace::wording::counted;
 use clap::CommandFactory;
 
 use super::Context;
 use crate::args::Format;
 use crate::progress::Bar;
 use crate::report::spec::{self as report, Output};
-use crate::report::style::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

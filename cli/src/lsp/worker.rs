@@ -11,6 +11,7 @@ use claimant_mutation::grade;
 use claimant_workspace::finding::Finding;
 use claimant_workspace::project::Workspace;
 use claimant_workspace::registration::Program;
+use claimant_workspace::wording::counted;
 use lsp_server::{Connection, ErrorCode, Message, Notification, RequestId, Response};
 use lsp_types::notification::{Notification as _, PublishDiagnostics, ShowMessage};
 use lsp_types::{Diagnostic, ExecuteCommandParams, MessageType};
@@ -21,7 +22,7 @@ use super::{GRADE, VERIFY};
 use crate::WORKER_STACK;
 use crate::registry::Registry;
 use crate::report::findings::editor::{diagnostic, file_of, uri};
-use crate::report::style::{counted, printable};
+use crate::report::style::printable;
 
 pub enum Job {
     Look,

@@ -5,10 +5,11 @@ use std::fmt::Write;
 use claimant_ci::report::{Part, Report};
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::finding::{Finding, Severity};
+use claimant_workspace::wording::counted;
 use serde::Serialize;
 
 use super::findings::{account, count};
-use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, counted, paint};
+use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, paint};
 use super::wording::short;
 
 /// Past this many, what does not fail the run would bury what does.

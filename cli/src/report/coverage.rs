@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use claimant_claims::coverage::{Counted, Coverage, Module, Tally};
+use claimant_workspace::wording::counted;
 
-use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, counted, paint, printable};
+use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, paint, printable};
 
 const COLUMNS: [&str; 5] = ["functions", "claimed", "covered", "claims", "adjudicated"];
 const BAR: usize = 10;

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use claimant_claims::diff::{Change, Diff, Kind};
+use claimant_workspace::wording::counted;
 use serde::Serialize;
 
 use super::failure::input_line;
 use super::json::Input;
-use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, counted, paint, printable};
+use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, paint, printable};
 use super::wording::{self, short, signed};
 
 const LABEL_WIDTH: usize = 10;

@@ -10,11 +10,12 @@ use claimant_grammar::repr;
 use claimant_inputs::describe;
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::redaction::{is_of_this_machine, redact};
+use claimant_workspace::wording::counted;
 use serde::Serialize;
 
 use super::failure::{input_line, result};
 use super::json::{Input, Plain};
-use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, abridged, counted, look, paint, printable};
+use super::style::{ACCENT, BAD, BOLD, DIM, GOOD, abridged, look, paint, printable};
 
 const LABEL_WIDTH: usize = 10;
 

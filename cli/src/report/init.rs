@@ -3,9 +3,10 @@
 use claimant_claims::init::{Found, Initialised, Language};
 use claimant_claims::mathema::import::Summary;
 use claimant_gates::setup::{self, SetUp};
+use claimant_workspace::wording::counted;
 use serde::Serialize;
 
-use super::style::{ACCENT, BOLD, DIM, DOUBTFUL, GOOD, counted, paint, printable};
+use super::style::{ACCENT, BOLD, DIM, DOUBTFUL, GOOD, paint, printable};
 
 /// A longer list is cut short. The JSON report has all of it.
 const MAX_LISTED: usize = 12;

@@ -8,11 +8,12 @@ use anstyle::Style;
 use claimant_claims::evidence::Freshness;
 use claimant_claims::show::{Live, Profile, Retired, Timeline};
 use claimant_claims::verdict::Verdict;
+use claimant_workspace::wording::counted;
 use serde::Serialize;
 
 use super::failure::input_line;
 use super::json::Input;
-use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, counted, look, paint, printable};
+use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, look, paint, printable};
 use super::wording::{self, short, signed};
 
 const LABEL_WIDTH: usize = 16;

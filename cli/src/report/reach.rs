@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use claimant_claims::report::{Checked, Report};
+use claimant_workspace::wording::counted;
 
-use super::style::{DOUBTFUL, counted, paint, printable};
+use super::style::{DOUBTFUL, paint, printable};
 
 const MAX_NOTES: usize = 10;
 

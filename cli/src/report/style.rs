@@ -54,8 +54,3 @@ pub fn abridged(text: &str) -> String {
         (text.chars().take(MAX_SHOWN / 2).collect(), text.chars().skip(length - MAX_SHOWN / 8).collect());
     format!("{start} … {end} ({length} characters)")
 }
-
-/// `1 claim`, `2 claims`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -7,10 +7,11 @@ use claimant_claims::suggest::{Options, Outcome, Suggestion, Suggestions, Tried,
 use claimant_claims::verdict::Verdict;
 use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::project::Workspace;
+use claimant_workspace::wording::counted;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, counted, paint, printable};
+use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, paint, printable};
 use super::{failure, json as claims_json, text as claims_text};
 
 /// Past this many, a list of functions is cut short. JSON has them all.

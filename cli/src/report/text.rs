@@ -9,8 +9,9 @@ use claimant_workspace::conclusion::Conclusion;
 use claimant_workspace::config::EMBEDDED_ENGINE;
 use claimant_workspace::project::Workspace;
 use claimant_workspace::runtime::Runtime;
+use claimant_workspace::wording::counted;
 
-use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, counted, look, paint, printable};
+use super::style::{BAD, BOLD, DIM, DOUBTFUL, GOOD, look, paint, printable};
 use super::{failure, reach};
 
 /// Past this many claims, a line for each supported one would bury the others.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use claimant_workspace::cache::digest;
+use claimant_workspace::wording::{counted, listed};
 
 use crate::atlas::subsystem_of;
 use crate::item::{Class, Item};
 use crate::risk;
 use crate::unit::{Size, Unit};
-use crate::wording::{counted, listed};
 
 /// One test kills several mutants, so a mutant takes a third of the effort of any other finding.
 const EFFORT_OF_FINDING: usize = 3;

@@ -10,7 +10,6 @@ pub mod roadmap;
 pub mod skills;
 pub mod sweep;
 pub mod unit;
-mod wording;
 
 use claimant_languages::Adapters;
 use claimant_workspace::cache::Cache;

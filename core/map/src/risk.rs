@@ -1,8 +1,9 @@
 //! How much a finding matters: what kind it is, times how exposed its file is.
 
+use claimant_workspace::wording::counted;
+
 use crate::atlas::{Atlas, Sheet};
 use crate::item::{Class, Item};
-use crate::wording::counted;
 
 /// What a refuted claim weighs. Nothing else is known to be wrong.
 pub const REFUTED: f64 = 50.0;

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use crate::scopes::Scopes;
-use crate::{Dialect, Node, Operation, Shape, fold};
+use crate::{Node, Notation, Operation, Shape, fold};
 
 /// The most constants, and the most patterns, that a definition or a reach lists.
 pub(crate) const MAX_CONSTANTS: usize = 256;
@@ -62,7 +62,7 @@ impl Digest {
 
 /// A piece of code, with the shape of each node and the meaning of each name worked out.
 pub(crate) struct Code<'a, D> {
-    dialect: &'a D,
+    notation: &'a D,
     root: Node<'a>,
     shapes: Vec<Shape<'a>>,
     scopes: Scopes<'a>,
@@ -87,11 +87,11 @@ pub(crate) struct Uses {
     pub patterns: IndexSet<String>,
 }
 
-impl<'a, D: Dialect> Code<'a, D> {
-    pub fn new(dialect: &'a D, root: Node<'a>) -> Self {
-        let shapes: Vec<_> = root.subtree().map(|node| dialect.shape(node)).collect();
+impl<'a, D: Notation> Code<'a, D> {
+    pub fn new(notation: &'a D, root: Node<'a>) -> Self {
+        let shapes: Vec<_> = root.subtree().map(|node| notation.shape(node)).collect();
         let is_name = |node: Node| matches!(shapes[node.id() - root.id()], Shape::Name | Shape::Shorthand);
-        Self { dialect, root, scopes: Scopes::of(dialect, root, is_name), shapes }
+        Self { notation, root, scopes: Scopes::of(notation, root, is_name), shapes }
     }
 
     fn shape(&self, node: Node) -> &Shape<'a> {
@@ -173,15 +173,15 @@ impl<'a, D: Dialect> Code<'a, D> {
         let is_omitted = |node: Node| subject.omitted.contains(&node.id());
         for node in self.visible(is_omitted).filter(|&node| !is_omitted(node)) {
             uses.references.extend(self.reference(node));
-            uses.references.extend(self.dialect.mentions(node));
+            uses.references.extend(self.notation.mentions(node));
             match values.get(&node.id()) {
-                Some(Value::Str(text)) if self.dialect.is_pattern(node) => {
+                Some(Value::Str(text)) if self.notation.is_pattern(node) => {
                     uses.patterns.insert(text.to_string());
                 }
                 Some(value) if uses.constants.len() < MAX_CONSTANTS => {
                     uses.constants.insert(value.clone());
                 }
-                None if self.dialect.is_bare_key(node) => keys.push(node.text()),
+                None if self.notation.is_bare_key(node) => keys.push(node.text()),
                 _ => {}
             }
         }
@@ -198,7 +198,7 @@ impl<'a, D: Dialect> Code<'a, D> {
         let leads_outside = |variable| self.scopes.is_spelled(variable) && !self.scopes.binds(node);
         self.scopes.variable(node).is_none_or(leads_outside).then(|| {
             let members =
-                [node].into_iter().chain(node.ancestors()).map_while(|part| self.dialect.member_read(part));
+                [node].into_iter().chain(node.ancestors()).map_while(|part| self.notation.member_read(part));
             [node.text()].into_iter().chain(members).collect::<Vec<_>>().join(".")
         })
     }
@@ -216,7 +216,7 @@ impl<'a, D: Dialect> Code<'a, D> {
                 Operation::Same(operand) => of(operand).cloned(),
                 Operation::Negate(operand) => fold::negate(of(operand)?),
                 Operation::Binary(left, operator, right) => {
-                    fold::binary(of(left)?, operator, of(right)?).map(|exact| self.dialect.number(exact))
+                    fold::binary(of(left)?, operator, of(right)?).map(|exact| self.notation.number(exact))
                 }
             };
             let value = match self.shape(node) {
@@ -224,7 +224,7 @@ impl<'a, D: Dialect> Code<'a, D> {
                 Shape::Name => {
                     named.get(node.text()).filter(|_| self.scopes.variable(node).is_none()).cloned()
                 }
-                _ => self.dialect.operation(node).and_then(computed),
+                _ => self.notation.operation(node).and_then(computed),
             };
             values.extend(value.map(|value| (node.id(), value)));
         }

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use crate::form::{Code, Digest, MAX_CONSTANTS, Subject, Uses};
-use crate::{Dialect, Node, Tree};
+use crate::{Node, Notation, Tree};
 
 /// Definitions nested deeper than this get no key. They still count in the form of what holds them.
 pub const MAX_NESTING: usize = 16;
@@ -54,17 +54,17 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn finish(mut self, dialect: &'a impl Dialect, tree: &Tree) -> FileIndex {
-        let named = self.constant_values(dialect);
+    pub fn finish(mut self, notation: &'a impl Notation, tree: &Tree) -> FileIndex {
+        let named = self.constant_values(notation);
         let none = HashSet::default();
         let mut definitions: Vec<_> =
-            self.drafts.into_values().map(|draft| complete(dialect, draft, &named, &none)).collect();
+            self.drafts.into_values().map(|draft| complete(notation, draft, &named, &none)).collect();
         self.statements.sort_by_key(|node| node.id());
         if let (Some(first), Some(last)) = (self.statements.first(), self.statements.last()) {
             let span = Span { line: first.span().line, end_line: last.span().end_line };
             let draft = Draft::new(String::new(), DefinitionKind::Statements, span, *first);
             let omitted = self.omitted.iter().map(|node| node.id()).collect();
-            definitions.push(complete(dialect, Draft { body: self.statements, ..draft }, &named, &omitted));
+            definitions.push(complete(notation, Draft { body: self.statements, ..draft }, &named, &omitted));
         }
         FileIndex { definitions, imports: self.imports, syntax_error: tree.first_error() }
     }
@@ -75,10 +75,10 @@ impl<'a> Outline<'a> {
         FileIndex { definitions, imports: self.imports, syntax_error: tree.first_error() }
     }
 
-    fn constant_values(&self, dialect: &'a impl Dialect) -> HashMap<String, Value> {
+    fn constant_values(&self, notation: &'a impl Notation) -> HashMap<String, Value> {
         let mut named = HashMap::default();
         for (name, draft) in &self.drafts {
-            let value = draft.value.and_then(|node| Code::new(dialect, node).value(&named));
+            let value = draft.value.and_then(|node| Code::new(notation, node).value(&named));
             named.extend(value.map(|value| (name.clone(), value)));
         }
         named
@@ -86,7 +86,7 @@ impl<'a> Outline<'a> {
 }
 
 fn complete<'a>(
-    dialect: &'a impl Dialect,
+    notation: &'a impl Notation,
     draft: Draft<'a>,
     named: &HashMap<String, Value>,
     omitted: &HashSet<usize>,
@@ -98,7 +98,7 @@ fn complete<'a>(
     let mut read = |nodes: &[Node<'a>], subject: Subject| {
         let mut digest = Digest::default();
         for &node in nodes {
-            let code = Code::new(dialect, node);
+            let code = Code::new(notation, node);
             code.hash(subject, &mut digest);
             code.collect(subject, named, &mut uses);
         }

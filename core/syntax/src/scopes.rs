@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::{Binding, Dialect, Exposure, Node, ScopeKind};
+use crate::{Binding, Exposure, Node, Notation, ScopeKind};
 
 /// The scope that the code itself is in. Its names are free.
 const OUTERMOST: usize = 0;
@@ -33,7 +33,7 @@ pub(crate) struct Variable<'a> {
 
 impl<'a> Scopes<'a> {
     /// `is_name` tells the nodes that are variables.
-    pub fn of(dialect: &impl Dialect, root: Node<'a>, is_name: impl Fn(Node) -> bool) -> Self {
+    pub fn of(notation: &impl Notation, root: Node<'a>, is_name: impl Fn(Node) -> bool) -> Self {
         let mut found = Self {
             root,
             scopes: vec![(ScopeKind::Function, OUTERMOST)],
@@ -44,16 +44,16 @@ impl<'a> Scopes<'a> {
         for node in root.subtree() {
             let around = node.parent().filter(|_| node != root).map(|parent| found.place(parent));
             let mut scope = around.map_or(OUTERMOST, |place| place.inner);
-            if dialect.is_outside(node) {
+            if notation.is_outside(node) {
                 scope = found.scopes[scope].1;
             }
-            let inner = dialect.opens(node).map_or(scope, |kind| {
+            let inner = notation.opens(node).map_or(scope, |kind| {
                 found.scopes.push((kind, scope));
                 found.scopes.len() - 1
             });
-            let binding = dialect.binding(node, around.and_then(|place| place.binding));
+            let binding = notation.binding(node, around.and_then(|place| place.binding));
             found.places.push(Place { scope, inner, binding });
-            found.exposures.extend(dialect.exposes(node));
+            found.exposures.extend(notation.exposes(node));
             if let Some(binding) = binding.filter(|_| is_name(node)) {
                 found.declare(node.text(), scope, binding);
             }

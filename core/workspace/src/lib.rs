@@ -29,4 +29,5 @@ pub mod transcript;
 pub mod vitals;
 pub mod watch;
 pub mod watchdog;
+pub mod wording;
 pub mod yaml;

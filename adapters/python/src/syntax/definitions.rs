@@ -6,7 +6,7 @@ use std::mem;
 use claimant_contract::{DefinitionKind, Docs, Import, Span};
 use claimant_syntax::{Draft, MAX_NESTING, Node, Outline, dedent};
 
-use super::dialect::docstring;
+use super::notation::docstring;
 use super::{literals, registries, signature};
 
 /// An assignment to more names than this is taken as a statement, rather than hashed once for each.

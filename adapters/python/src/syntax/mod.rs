@@ -1,11 +1,11 @@
 //! The index of a Python file.
 
 mod definitions;
-mod dialect;
 pub(crate) mod evidence;
 pub(crate) mod literals;
 mod loading;
 mod modules;
+mod notation;
 mod registries;
 mod signature;
 #[cfg(test)]
@@ -59,7 +59,7 @@ impl Language for PythonSyntax {
         // Python reads every kind of line ending as `\n`, inside strings too.
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let tree = GRAMMAR.parse(&source);
-        mark_private(definitions::outline(tree.root()).finish(&dialect::Python, &tree))
+        mark_private(definitions::outline(tree.root()).finish(&notation::Python, &tree))
     }
 
     fn outline(&self, _file: &str, tree: &Tree<'_>) -> FileIndex {

@@ -1,10 +1,10 @@
 //! The index of a Rust file.
 
 mod definitions;
-mod dialect;
 pub mod literals;
 mod modules;
 pub mod nodes;
+mod notation;
 pub mod properties;
 #[cfg(test)]
 mod tests;
@@ -33,7 +33,7 @@ impl Language for RustSyntax {
     fn index(&self, _file: &str, source: &str) -> FileIndex {
         let source = source.replace("\r\n", "\n");
         let tree = GRAMMAR.parse(&source);
-        definitions::outline(tree.root()).finish(&dialect::Rust, &tree)
+        definitions::outline(tree.root()).finish(&notation::Rust, &tree)
     }
 
     fn outline(&self, _file: &str, tree: &Tree<'_>) -> FileIndex {

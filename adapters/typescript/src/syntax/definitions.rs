@@ -6,8 +6,8 @@ use std::mem;
 use claimant_contract::{DefinitionKind, Import, Span};
 use claimant_syntax::{Draft, MAX_NESTING, Node, Outline};
 
-use super::dialect::{FUNCTIONS, unwrapped};
 use super::exchange::{self, DEFAULT};
+use super::notation::{FUNCTIONS, unwrapped};
 use super::{literals, signature};
 
 pub fn outline(program: Node<'_>) -> Outline<'_> {

@@ -3,8 +3,8 @@
 use claimant_contract::{Definition, Import};
 use claimant_syntax::Node;
 
-use super::dialect::unwrapped;
 use super::literals;
+use super::notation::unwrapped;
 
 pub const DEFAULT: &str = "default";
 

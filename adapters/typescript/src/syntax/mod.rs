@@ -2,11 +2,11 @@
 
 pub(crate) mod blocks;
 mod definitions;
-mod dialect;
 mod exchange;
 pub(crate) mod literals;
 mod loading;
 mod modules;
+mod notation;
 mod properties;
 mod signature;
 mod sketch;
@@ -60,7 +60,7 @@ impl Language for TypeScriptSyntax {
         // JavaScript reads every kind of line ending as `\n`, inside templates too.
         let source = source.replace("\r\n", "\n").replace('\r', "\n");
         let tree = grammar_of(file).parse(&source);
-        let dialect = dialect::Script { typed: file.ends_with("ts") || file.ends_with("tsx") };
+        let dialect = notation::Script { typed: file.ends_with("ts") || file.ends_with("tsx") };
         let mut index = definitions::outline(tree.root()).finish(&dialect, &tree);
         index.definitions.iter_mut().for_each(exchange::unqualify_own_exports);
         visibility::mark_private(&mut index, tree.root());

@@ -8,9 +8,10 @@ use claimant_gates::catalogue::Listed;
 use claimant_gates::policy::mode_name;
 use claimant_gates::report::{GateFinding, Report, Rewritten};
 use claimant_gates::rules::Mode;
+use claimant_workspace::wording::counted;
 use serde_json::json;
 
-use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, counted, paint, printable};
+use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, paint, printable};
 use crate::args::Format;
 
 const MAX_STALE_LISTED: usize = 5;

@@ -3,9 +3,10 @@
 use claimant_gates::policy::{PathRule, mode_name};
 use claimant_gates::rules::Mode;
 use claimant_gates::status::{Standing, Status};
+use claimant_workspace::wording::counted;
 
 use super::style_of;
-use crate::report::style::{BOLD, DIM, counted, paint, printable};
+use crate::report::style::{BOLD, DIM, paint, printable};
 
 pub fn text(status: &Status<'_>) -> String {
     let names = status.gates.iter().chain(&status.upkeep).map(|standing| standing.gate.name.len());

@@ -6,8 +6,9 @@ use anstyle::{AnsiColor, Style};
 use claimant_mutation::graded::{Graded, LineCoverage, Pinning, Totals, Tried};
 use claimant_mutation::mutant::{Fate, Outcome};
 use claimant_mutation::prove::Proved;
+use claimant_workspace::wording::counted;
 
-use crate::report::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, counted, paint, printable};
+use crate::report::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, paint, printable};
 
 const REMOVED: Style = AnsiColor::Red.on_default();
 const COLUMNS: [&str; 6] = ["mutants", "noticed", "survived", "uncovered", "  lines", "  score"];

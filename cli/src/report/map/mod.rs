@@ -5,8 +5,9 @@ pub mod roadmap;
 use claimant_map::map::{Map, Proposal, Subsystem};
 use claimant_map::sweep::{Stage, StageState};
 use claimant_map::unit::Unit;
+use claimant_workspace::wording::counted;
 
-use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, counted, paint, printable};
+use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, paint, printable};
 
 const MOST_UNITS: usize = 10;
 const MOST_SUBSYSTEMS: usize = 5;

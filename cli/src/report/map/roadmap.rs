@@ -3,9 +3,10 @@
 use claimant_map::item::Item;
 use claimant_map::roadmap::{Decision, Event, Planned, Roadmap, Stamp, State};
 use claimant_map::sweep::Presence;
+use claimant_workspace::wording::counted;
 
 use super::heading;
-use crate::report::style::{ACCENT, BAD, DIM, DOUBTFUL, GOOD, counted, paint, printable};
+use crate::report::style::{ACCENT, BAD, DIM, DOUBTFUL, GOOD, paint, printable};
 
 const STATES: [State; 4] = [State::Pending, State::Approved, State::Denied, State::Resolved];
 

@@ -2,8 +2,9 @@
 
 use anstyle::Style;
 use claimant_remediation::state::{Kind, Reason, State, Status, UnitStatus};
+use claimant_workspace::wording::counted;
 
-use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, counted, paint, printable};
+use super::style::{ACCENT, BAD, BOLD, DIM, DOUBTFUL, GOOD, abridged, paint, printable};
 
 const MAX_REASONS: usize = 6;
 const SHORT_COMMIT: usize = 10;

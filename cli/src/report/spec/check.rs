@@ -3,12 +3,12 @@
 use claimant_spec::{Finding, Spec, Totals};
 use claimant_workspace::finding::{Findings, Severity};
 use claimant_workspace::project::Workspace;
+use claimant_workspace::wording::counted;
 use serde_json::{Value as Json, json};
 
 use super::{Output, joined};
 use crate::args::Format;
 use crate::commands::Context;
-use crate::report::style::counted;
 use crate::report::{self, findings::editor};
 
 pub fn print(context: &Context<'_>, output: Output, spec: &Spec, with_tree: bool) -> anyhow::Result<()> {

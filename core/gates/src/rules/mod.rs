@@ -9,8 +9,8 @@ mod dead_branch;
 mod decisions;
 mod disposable_leak;
 mod handles;
-mod kinship;
 mod inverses;
+mod kinship;
 mod lifetimes;
 mod listeners;
 mod no_op_paths;
@@ -19,8 +19,8 @@ mod pin_values;
 mod resource_leak;
 mod results;
 mod silent_failure;
-mod stakes;
 mod sources;
+mod stakes;
 mod suspicion;
 mod trace_requirements;
 mod vestigial;
@@ -142,7 +142,8 @@ impl Examined<'_> {
 
 /// Whether a file, named from its project's root, is the kind of code that tests are written for.
 pub fn is_product(file: &str) -> bool {
-    const ASIDES: Vocabulary = Vocabulary("bench benchmark benchmarks demo demos doc docs examples playground");
+    const ASIDES: Vocabulary =
+        Vocabulary("bench benchmark benchmarks demo demos doc docs examples playground");
     !file.rsplit('/').skip(1).any(|folder| ASIDES.has(folder))
 }
 

@@ -2,13 +2,13 @@
 
 use claimant_workspace::finding::{Finding, Severity};
 use claimant_workspace::problem::Place;
+use claimant_workspace::wording::counted;
 
 use super::cycles::cycles;
 use super::sketch::length;
 use super::traps::Note;
 use super::{Atlas, Sheet, subsystem_of};
 use crate::item::{Class, Item, Source};
-use crate::wording::counted;
 
 /// A function this short, with no decision or calculation in it, only passes things on.
 const TRIVIAL_LINES: usize = 6;

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use claimant_contract::DefinitionKind;
 use claimant_workspace::problem::Place;
+use claimant_workspace::wording::counted;
 use foldhash::HashMap;
 
 use super::{Atlas, Spot};
 use crate::item::{Class, Item};
 use crate::map::{Dependency, EntryPoint, File, Subsystem, Trap};
 use crate::risk;
-use crate::wording::counted;
 
 const MOST_ENTRY_POINTS: usize = 8;
 

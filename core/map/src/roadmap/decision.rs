@@ -2,9 +2,8 @@
 
 use std::slice;
 
+use claimant_workspace::wording::{counted, listed};
 use serde::{Deserialize, Serialize};
-
-use crate::wording::{counted, listed};
 
 /// A unit is named by its id. A finding is named by its fingerprint, or by its function's key.
 /// Ledgers hold these, so a field may be added but never changed.

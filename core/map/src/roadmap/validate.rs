@@ -1,13 +1,13 @@
 //! Whether a decision can be made, and what it means exactly.
 
 use claimant_workspace::problem::{Problem, did_you_mean};
+use claimant_workspace::wording::{counted, listed};
 use foldhash::{HashMap, HashSet};
 
 use super::{Decision, Event, Planned, Roadmap, State};
 use crate::carve::by_function;
 use crate::item::Item;
 use crate::unit::matcher;
-use crate::wording::{counted, listed};
 
 /// An id may be cut short, to no less than this.
 const SHORTEST_ID: usize = 4;

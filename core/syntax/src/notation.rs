@@ -6,7 +6,7 @@ use claimant_contract::Value;
 
 use crate::Node;
 
-pub trait Dialect {
+pub trait Notation {
     fn shape<'a>(&self, node: Node<'a>) -> Shape<'a>;
 
     /// The scope that the node's children are in, if it makes one.

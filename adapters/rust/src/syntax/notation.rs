@@ -3,7 +3,7 @@
 //! A function is one scope, as a `let` may shadow a name that its own value uses: `form` forgives a rename only if
 //! it is applied to every local of that name. Types decide what code does, so they count in it.
 
-use claimant_syntax::{Binding, Dialect, Exposure, Node, Operation, ScopeKind, Shape};
+use claimant_syntax::{Binding, Exposure, Node, Notation, Operation, ScopeKind, Shape};
 
 use super::literals;
 use super::nodes::{self, STANDARD_MACROS};
@@ -13,7 +13,7 @@ const NEARBY: usize = 64;
 
 pub struct Rust;
 
-impl Dialect for Rust {
+impl Notation for Rust {
     fn shape<'a>(&self, node: Node<'a>) -> Shape<'a> {
         if !node.is_named() {
             return if is_idle_comma(node) || node.parent().is_some_and(is_grouping) {

@@ -1,6 +1,6 @@
 //! What Python's syntax means to the hasher: what is only layout, and how names are scoped.
 
-use claimant_syntax::{Binding, Dialect, Exposure, Node, Operation, ScopeKind, Shape};
+use claimant_syntax::{Binding, Exposure, Node, Notation, Operation, ScopeKind, Shape};
 
 use super::literals;
 
@@ -29,7 +29,7 @@ const QUOTED_TYPE_DEPTH: usize = 12;
 
 pub struct Python;
 
-impl Dialect for Python {
+impl Notation for Python {
     fn shape<'a>(&self, node: Node<'a>) -> Shape<'a> {
         if !node.is_named() {
             return punctuation(node);

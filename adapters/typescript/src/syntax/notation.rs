@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use claimant_contract::Value;
-use claimant_syntax::{Binding, Dialect, Exposure, Node, Operation, ScopeKind, Shape};
+use claimant_syntax::{Binding, Exposure, Node, Notation, Operation, ScopeKind, Shape};
 
 use super::{exchange, literals};
 
@@ -29,7 +29,7 @@ pub struct Script {
     pub typed: bool,
 }
 
-impl Dialect for Script {
+impl Notation for Script {
     fn shape<'a>(&self, node: Node<'a>) -> Shape<'a> {
         if self.typed && is_annotation(node) {
             return Shape::Annotation;
