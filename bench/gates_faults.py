@@ -123,7 +123,9 @@ def disposable_leak(file: File) -> Faults:
             continue
         if re.search(r"subscribe|listen|\.on[A-Z]", callee(value), re.IGNORECASE):
             call = r"(\?\.)?\(\)" if "unsub" in name.lower() else r"[?!]?\.(unsubscribe|dispose)\(\)"
-            disposals = statements(file, re.escape(name) + call)
+            # A local of the same name in another function is another handle.
+            scope = file.function_around(node) if node.type == "variable_declarator" else None
+            disposals = [each for each in file.calls(scope) if re.fullmatch(re.escape(name) + call, text(each))]
             if disposals := [each for each in disposals if each.start_byte not in range(*node.byte_range)]:
                 edits = [Edit(file, node.parent.start_byte, value.start_byte, ""), *drop(file, disposals)]
                 yield Fault("drop a handle and its disposal", file, lines(node), edits)

@@ -7,14 +7,29 @@ from collections import Counter
 from gates_subjects import BENCH, GATES, Finding
 
 SEED = 1
-SAMPLE = 15
+SAMPLE = 20
 LABELS = BENCH / "gates/model-labelled.jsonl"
 VERDICTS = ("real", "trivial", "false", "unlabelled")
 
 
+def capped(findings: list[Finding], most: int) -> list[Finding]:
+    """The lowest by a seeded hash, with at most so many from one project."""
+    given: Counter[str] = Counter()
+    drawn: list[Finding] = []
+    for each in sorted(findings, key=lambda each: hashlib.sha256(f"{SEED} {each.key}".encode()).digest()):
+        given[each.project] += 1
+        if given[each.project] <= most:
+            drawn.append(each)
+    return drawn[:SAMPLE]
+
+
 def sample(findings: list[Finding]) -> list[Finding]:
-    """The lowest by a seeded hash, so that a finding which comes or goes changes at most one of the sample."""
-    return sorted(findings, key=lambda each: hashlib.sha256(f"{SEED} {each.key}".encode()).digest())[:SAMPLE]
+    """No project gives more than a third of it, unless fewer than three have findings."""
+    for most in range(SAMPLE // 3, 0, -1):
+        drawn = capped(findings, most)
+        if all(3 * count <= len(drawn) for count in Counter(each.project for each in drawn).values()):
+            return drawn
+    return capped(findings, SAMPLE)
 
 
 def report(findings: list[Finding]) -> None:

@@ -66,6 +66,7 @@ def is_caught(gate: str, fault: Fault, new: list[Finding]) -> bool:
 def report(claimant: str, folder: Path, before: list[Finding]) -> None:
     trees = {subject: files(subject, folder) for subject in SUBJECTS}
     known = {each.key for each in before}
+    unparsed = {(each.project, each.file) for each in before if each.gate == "syntax-error"}
     results: dict[tuple[str, str], list[tuple[Fault, bool]]] = {}
     for number, gates in enumerate(ROUNDS):
         taken: set[File] = set()
@@ -74,6 +75,7 @@ def report(claimant: str, folder: Path, before: list[Finding]) -> None:
             for language in LANGUAGES:
                 subjects = [each for each in SUBJECTS if each.language == language and gate in each.gates]
                 candidates = [file for subject in subjects for file in trees[subject][gate in IN_TESTS]]
+                candidates = [file for file in candidates if (file.subject.name, file.path) not in unparsed]
                 chosen[gate, language] = choose(gate, candidates, before, taken)
         faults = [fault for each in chosen.values() for fault in each]
         seeded = [subject for subject in SUBJECTS if any(fault.file.subject == subject for fault in faults)]

@@ -10,17 +10,17 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 TOOLS = ["unearth==0.17.5", "tree-sitter==0.25.2", "tree-sitter-python==0.25.0", "tree-sitter-typescript==0.23.2"]
-# These report seldom and need no tests, so they alone also run on the packages that ship without any.
-RARE_GATES = ("dead-branch", "cover-the-mirror", "disposable-leak", "cohesion", "resource-leak")
-GATES = (
-    "no-op-paths",
-    "boundary-tests",
+# These alone also run on the packages that ship without their tests.
+NEED_NO_TESTS = (
     "silent-failure",
     "vestigial",
-    "trace-requirements",
-    "pin-values",
-    *RARE_GATES,
+    "dead-branch",
+    "cover-the-mirror",
+    "disposable-leak",
+    "cohesion",
+    "resource-leak",
 )
+GATES = ("no-op-paths", "boundary-tests", "trace-requirements", "pin-values", *NEED_NO_TESTS)
 
 
 @dataclass(frozen=True)
@@ -40,27 +40,36 @@ class Subject:
 
 
 SUBJECTS = [
-    Subject("apscheduler", "3.11.0"),
-    Subject("circus", "0.18.0"),
-    Subject("kafka-python", "2.0.2"),
-    Subject("mopidy", "3.4.2"),
-    Subject("pgcli", "4.1.0"),
-    Subject("pyftpdlib", "2.0.1"),
-    Subject("redis", "5.2.1"),
-    Subject("urllib3", "2.3.0"),
-    Subject("uvicorn", "0.34.0"),
-    Subject("@automerge/automerge-repo", "1.2.1", ("src", "test")),
-    Subject("@dxos/network-manager", "2.33.8", ("src",)),
-    Subject("@eclipse-glsp/client", "2.2.1", ("src",)),
-    Subject("amqplib", "0.10.5", ("callback_api.js", "channel_api.js", "lib", "test")),
-    Subject("ldapjs", "3.0.7", ("lib", "test")),
-    Subject("maplibre-gl", "4.7.1", ("src",)),
-    Subject("ssh2", "1.16.0", ("lib", "test")),
-    Subject("wildduck", "1.45.4", ("imap-core", "lib", "test")),
-    Subject("@datadog/browser-rum-core", "5.35.0", ("src",), RARE_GATES),
-    Subject("@grpc/grpc-js", "1.12.5", ("src",), RARE_GATES),
-    Subject("karma", "6.4.4", ("lib",), RARE_GATES),
-    Subject("nodemailer", "6.9.16", ("lib",), RARE_GATES),
+    Subject("aiomysql", "0.2.0"),
+    Subject("ansible-runner", "2.4.0"),
+    Subject("b2sdk", "2.7.0", gates=NEED_NO_TESTS),
+    Subject("imapclient", "3.0.1"),
+    Subject("jira", "3.8.0", gates=NEED_NO_TESTS),
+    Subject("kazoo", "2.10.0"),
+    Subject("molecule", "24.12.0"),
+    Subject("pymemcache", "4.0.0"),
+    Subject("pyro5", "5.15"),
+    Subject("python-can", "4.5.0"),
+    Subject("qtconsole", "5.6.1"),
+    Subject("rpyc", "6.0.1", gates=NEED_NO_TESTS),
+    Subject("tmuxp", "1.50.1"),
+    Subject("urwid", "2.6.16"),
+    Subject("wsgidav", "4.3.3"),
+    Subject("zeo", "6.0.0"),
+    Subject("@openmrs/esm-react-utils", "5.8.1", ("src",)),
+    Subject("@patternfly/react-topology", "5.4.1", ("src",)),
+    Subject("@redocly/cli", "1.25.15", ("src",)),
+    Subject("@webex/webex-core", "3.7.0", ("src", "test")),
+    Subject("fastify-cli", "7.1.0", ("*.js", "lib", "test")),
+    Subject("imapflow", "1.0.171", ("lib", "test")),
+    Subject("jssip", "3.10.1", ("lib", "test")),
+    Subject("ra-core", "4.16.20", ("src",)),
+    Subject("sprotty", "1.3.0", ("src",)),
+    Subject("@electron-forge/core", "7.4.0", ("src",), NEED_NO_TESTS),
+    Subject("@temporalio/worker", "1.11.6", ("src",), NEED_NO_TESTS),
+    Subject("leaflet", "1.9.4", ("src",), NEED_NO_TESTS),
+    Subject("rhea", "3.0.3", ("lib",), NEED_NO_TESTS),
+    Subject("testem", "3.15.2", ("lib",), NEED_NO_TESTS),
 ]
 
 
@@ -119,5 +128,4 @@ def check(claimant: str, folder: Path, subjects: list[Subject]) -> list[Finding]
         fields = ("file", "line", "gate", "fingerprint", "message")
         return [Finding(subject.name, subject.version, *(each[name] for name in fields)) for each in report["findings"]]
 
-    with ThreadPoolExecutor(4) as pool:
-        return [finding for findings in pool.map(check_one, subjects) for finding in findings]
+    return [finding for subject in subjects for finding in check_one(subject)]
