@@ -17,11 +17,11 @@ from subjects import write_project
 from verify import TOOLS
 
 CLAIMS_IN_A_MODULE = 10
-# Each copy has ten mutants, and its test kills nine.
+# Its test kills all but one of its mutants.
 MUTATED = "def fee{n}(cents: int) -> int:\n    if cents > 7500:\n        return 0\n    return cents // 10 + 499\n\n\n"
 KILLING = "def test_fee{n}():\n    assert [fee{n}(it) for it in (7500, 7502, 95)] == [1249, 0, 508]\n\n\n"
 FUNCTIONS_IN_A_MODULE = 25
-MUTANTS_IN_A_FUNCTION = 10
+MUTANTS_IN_A_FUNCTION = 12
 
 
 def commit(root: Path) -> None:
@@ -98,7 +98,7 @@ def mutants(meter: Meter, size: int) -> None:
     commit(meter.root)
     assert len(json.loads(meter.run("`grade`, cold", "grade", "--format", "json"))["mutants"]) >= size
     meter.run("`grade`, unchanged", "grade")
-    meter.run("`prove`", "prove", code=1)
+    meter.run("`prove --force`", "prove", "--force")
     meter.run("`map`", "map")
     browse(meter)
 
@@ -117,9 +117,9 @@ def scenarios(meter: Meter, size: int) -> None:
 def awkward(meter: Meter, size: int) -> None:
     """Eight claims of each kind, which `size` makes costlier."""
     kinds = {
-        f"slow functions, {size * 50:,} steps a call": ("", f"[sum(range({size * 50})) + n]"),
-        f"large values, {size:,} items": ("", f"list(range(n, n + {size}))"),
-        "heavy imports, numpy and pydantic": ("import numpy, pydantic.main\n", "[n]"),
+        "slow functions": ("", f"[sum(range({size * 50})) + n]"),
+        "large values": ("", f"list(range(n, n + {size}))"),
+        "importing numpy and pydantic": ("import numpy, pydantic.main\n", "[n]"),
     }
     for at, (title, (imports, result)) in enumerate(kinds.items()):
         folder = meter.root / f"kind{at}"
@@ -128,7 +128,7 @@ def awkward(meter: Meter, size: int) -> None:
         for number in range(8):
             text = f"{imports}def work(n: int) -> list[int]:\n    {claim}\n    return {result}\n"
             (folder / f"module{number}.py").write_text(text)
-        meter.run(f"`verify`, {title.partition(',')[0]}", "-C", folder.name, "verify")
+        meter.run(f"`verify`, {title}", "-C", folder.name, "verify")
 
 
 # Each with its larger size.

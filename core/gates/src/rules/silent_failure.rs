@@ -19,10 +19,11 @@ list, where the code shows that the failure matters:
 - Something is saved, to a file, a database or a service.
 - A function hands its own argument on, and goes on as if that had worked.
 - A short function with no branches is there to do one thing, and swallows any failure of it.
+- Any error at all of several steps, or of a function's main work, is dropped with no comment to say why.
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
-No comment but a waiver excuses a handler. It leaves alone the side steps of longer functions, errors that are
+In the other cases only a waiver excuses a handler. It leaves alone a single side step, errors that are
 answers (a missing key, file or optional import), functions that say whether they succeeded or are named like
 `try_parse` or `load_or_none`, lookups that declare an optional result, cleanup, caches, an attempt that is
 followed by another, and examples.
@@ -157,7 +158,8 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
     let at_stake = data_at_stake(code, handler, &calls, literal);
     let matters = at_stake.is_some()
         || default.is_none() && handler.breadth == Breadth::Everything && passes_argument(code, handler)
-        || is_the_job(code, handler, &calls, literal);
+        || is_the_job(code, handler, &calls, literal)
+        || is_blanket(code, handler, &calls, literal);
     if handler.breadth == Breadth::Answer
         || !matters
         || is_best_effort(code, handler, &calls)
@@ -215,6 +217,28 @@ fn data_at_stake<'a>(
             || is_broad && saves(call)
             || is_broad && is_remote(call) && default.is_some() && (is_short || !is_assigned(code, handler))
     })
+}
+
+/// Whether it takes any error of several steps, or of the function's main work, and gives no reason.
+fn is_blanket<'a>(
+    code: &Code<'a>,
+    handler: &Swallowed<'a>,
+    calls: &[Call<'a>],
+    default: Option<Literal>,
+) -> bool {
+    let (lines, steps) = (handler.node.span(), code.statements(handler.guarded).len());
+    let is_work = match default {
+        None => steps > 1 || code.is_main_work(handler.attempt()),
+        // Null can say that something failed.
+        Some(Literal::Null | Literal::Undefined) => false,
+        Some(_) => steps > 1 && code.is_main_work(handler.attempt()),
+    };
+    handler.breadth == Breadth::Everything
+        && matches!(code.act(handler.guarded), Act::Block)
+        && is_work
+        && !calls.is_empty()
+        && !code.within(handler.body).any(|(_, act)| matches!(act, Act::Jump))
+        && code.comments_on(lines.line, lines.end_line).next().is_none()
 }
 
 /// Whether what is guarded only fetches a value for the code after it.
