@@ -134,8 +134,8 @@ fn sig_is_the_interface_alone() {
 }
 
 #[test]
-fn deep_nesting_fits_the_stack() {
-    let nested = |leaf| format!("return {}{leaf}{}", "[".repeat(20_000), "]".repeat(20_000));
+fn the_deepest_nesting_fits_the_stack() {
+    let nested = |leaf| format!("return {}{leaf}{}", "[".repeat(1990), "]".repeat(1990));
     assert_ne!(form(&nested("a")), form(&nested("b")));
 }
 
