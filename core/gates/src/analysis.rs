@@ -176,7 +176,7 @@ fn analyse(source: &Source<'_>, file: &str, text: &str) -> Analysis {
     });
     let message = || match is_too_deep {
         true => format!("no gate can judge this file: {}", claimant_syntax::TOO_DEEP),
-        false => format!("this file does not parse as {}, so no gate can judge it", language.name()),
+        false => "this file does not parse, so no gate can judge it".into(),
     };
     let error = error.map(|line| unparsed(source, line, code_at(text, line), message()));
     Analysis { left_out: None, facts, alarms: reported.chain(error).collect(), waivers }

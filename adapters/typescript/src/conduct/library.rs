@@ -54,6 +54,7 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
         "connect" | "createConnection" if is_from(&["net", "tls", "mysql", "mysql2", "mysql2/promise"]) => {
             &CONNECTION
         }
+        "Client" if is_from(&["pg"]) => &CONNECTION,
         "connect" if callee.receiver == "MongoClient" && callee.arguments == 1 => &CONNECTION,
         "launch" if is_from(&["puppeteer", "puppeteer-core", "playwright"]) => &BROWSER,
         "connect" | "getConnection"

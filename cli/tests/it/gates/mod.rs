@@ -20,13 +20,13 @@ fn findings(repo: &Repo, gate: &str) -> BTreeSet<(String, u64)> {
         .collect()
 }
 
-/// Each file of `cases` is a project for one gate. The lines to be reported end with an arrow.
+/// Each file of `cases` is a project for the gate that starts its name. The lines to be reported end with an arrow.
 #[test]
 fn each_gate_reports_the_marked_lines_and_no_others() {
     let mut wrong = Vec::new();
     for case in fs::read_dir(checkout().join("cli/tests/it/gates/cases")).unwrap() {
         let case = case.unwrap().path();
-        let gate = case.file_stem().unwrap().to_str().unwrap();
+        let gate = case.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
         let (repo, mut expected) = (Repo::new(), BTreeSet::new());
         for (heading, text) in blocks(&fs::read_to_string(&case).unwrap()) {
             let file = heading.split_once(' ').unwrap().1;

@@ -21,16 +21,17 @@ pub const GATE: Gate = Gate {
     help: "test the value at the limit and the one just past it; `claimant prove` confirms that they pin it",
     explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or
 `>=` as a rule, when no test uses its name, and no test that reaches the comparison uses its value. It is a
-rule if passing it raises an error, ends the retries or turns away something of the wrong length, or if a
+rule if passing it raises or reports an error, ends the retries or turns away something of the wrong length, or if a
 short function holds its own input or state against it. There is one finding for each constant.
 
 Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass either way.
 
 A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or
-its value. If the flip survived, it is reported even though a test names it. A name in a comment or a title
-does not count. It leaves alone limits that only tune longer work, tolerances, readings of the clock,
-distances and coordinates, clamps that give the same result at the limit, loop counters, limits that only
-decide what is logged, levels and versions, examples and benchmarks, and comparisons that `dead-branch` reports.
+its value. If the flip survived, it is reported even though a test names it. A doctest counts as a test. A
+name in a comment or a title does not count. It leaves alone limits that only tune longer work, tolerances,
+readings of the clock, distances and coordinates, clamps that give the same result at the limit, loop counters,
+limits that only shape a log, a representation, a cache or a timeout, ids, levels and versions, examples and
+benchmarks, and comparisons that `dead-branch` reports.
 
 Bad:
 

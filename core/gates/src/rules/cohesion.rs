@@ -8,6 +8,7 @@ use foldhash::HashMap;
 
 use super::code::Code;
 use super::kinship::Speech;
+use super::words::Vocabulary;
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -21,8 +22,9 @@ belong together. Long groups need only be most of the file.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
-Groups have a subject in common if their own names or their methods' are alike, if both speak of what the
-file is named for, or if they use many of the same names and imports, as a reader and a writer of one format
+A shared logger does not join them. Groups have a subject in common if their own names or their methods' are
+alike, if they extend the same class, if both speak of what the file is named for or are long and neither does,
+or if they use many of the same names and imports, as a reader and a writer of one format
 do. It also leaves alone a flat bag of independent utilities, files of types or of tests, a small group
 beside a large one, and groups that the file's own top-level code puts to work.
 
@@ -50,10 +52,13 @@ export function gross(cents: number) { return cents + tax(cents); }
 /// More concerns than this, or far more groups, are a bag of utilities.
 const MOST_CONCERNS: usize = 4;
 const MOST_GROUPS: usize = 16;
-/// A concern that is this many times shorter than the longest is only an aside.
+/// A short concern that is this many times shorter than the longest is only an aside.
 const MOST_IMBALANCE: usize = 5;
 /// About fifty lines, in nodes.
 const LONG: usize = 400;
+
+/// Any part of a file may use its logger.
+const LOGGERS: Vocabulary = Vocabulary("log logger debug");
 
 /// A top-level statement.
 struct Statement<'a> {
@@ -78,11 +83,11 @@ pub fn examine(code: &Code, file: &str) -> Option<Note> {
     }
     let mut concerns = concerns(code, file, groups);
     let longest = concerns.iter().map(length).max()?;
-    concerns.retain(|concern| length(concern) * MOST_IMBALANCE >= longest);
+    concerns.retain(|concern| length(concern) * MOST_IMBALANCE >= longest || length(concern) >= 2 * LONG);
     // Short groups among loose definitions are only the corners of a bag.
     let lengths = concerns.iter().map(length);
     let (covered, is_long) = (lengths.clone().sum::<usize>(), lengths.min()? >= LONG);
-    let is_made_of_them = covered == total || is_long && covered * 3 >= total * 2;
+    let is_made_of_them = covered * 10 >= total * 9 || is_long && covered * 3 >= total * 2;
     (is_made_of_them && (2..=MOST_CONCERNS).contains(&concerns.len())).then(|| note(&concerns))
 }
 
@@ -121,7 +126,11 @@ fn statements<'a>(code: &Code<'a>) -> Vec<Statement<'a>> {
             statement.functions += usize::from(matches!(act, Act::Function { .. }));
             let name = match act {
                 Act::Function { .. } | Act::Class { .. } | Act::Type { .. } => code.name(part),
-                Act::Assign { target, .. } if matches!(code.act(target), Act::Name) => Some(target.text()),
+                Act::Assign { target, value, .. } => {
+                    // A method may be given to a prototype, or a function to the exports.
+                    (matches!(code.act(target), Act::Name) || matches!(code.act(value), Act::Function { .. }))
+                        .then_some(target.text())
+                }
                 _ => None,
             };
             if let Some(name) = name.filter(|_| definition.is_none_or(|outer| !outer.contains(part))) {
@@ -135,15 +144,15 @@ fn statements<'a>(code: &Code<'a>) -> Vec<Statement<'a>> {
     code.root.named_children().filter_map(read).collect()
 }
 
-/// Whether it is a class that stands by itself, and has a working method that its users call by name.
+/// Whether it is a class with a working method that its users call by name. An heir needs two, to be more than a variant.
 fn is_actor<'a>(code: &Code<'a>, definition: Node<'a>) -> bool {
     let is_method = |(node, act): (Node<'a>, Act<'a>)| {
         let works = |body| code.statements(body).iter().any(|it| !matches!(code.act(*it), Act::Raise(_)));
         matches!(act, Act::Function { body, .. } if works(body)) && code.conduct.role(node) == Role::Ordinary
     };
-    matches!(code.act(definition), Act::Class { bases: None, .. })
-        && code.conduct.role(definition) != Role::Abstract
-        && code.within(definition).any(is_method)
+    let Act::Class { bases, .. } = code.act(definition) else { return false };
+    code.conduct.role(definition) != Role::Abstract
+        && code.within(definition).filter(|part| is_method(*part)).nth(usize::from(bases.is_some())).is_some()
 }
 
 /// The statements that references join.
@@ -158,7 +167,8 @@ fn groups<'s, 'a>(code: &Code<'a>, statements: &'s [Statement<'a>]) -> Vec<Group
     }
     for (at, statement) in statements.iter().enumerate() {
         let names = code.within(statement.node).filter(|(_, act)| matches!(act, Act::Name));
-        names.filter_map(|(name, _)| homes.get(name.text())).for_each(|home| sets.join(at, *home));
+        let used = names.filter(|(name, _)| !LOGGERS.has(name.text().trim_start_matches('_')));
+        used.filter_map(|(name, _)| homes.get(name.text())).for_each(|home| sets.join(at, *home));
     }
     sets.gather(statements)
 }

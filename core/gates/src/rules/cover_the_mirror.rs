@@ -5,6 +5,7 @@ use claimant_syntax::conduct::{Act, Hold, Literal, Resource, Role};
 use serde::{Deserialize, Serialize};
 
 use super::code::{Call, Code};
+use super::disposable_leak::names_topic;
 use super::handles::{Fate, fate, is_field, is_lent, is_local, settlements};
 use super::inverses::{acquires, kept_for_ever};
 use super::lifetimes::{Life, SETUP, STOPS, has_stop, is_done_once, is_set_up, life, owner};
@@ -27,11 +28,11 @@ your own that has no inverse.
 What is set up and never taken down piles up with every instance, and outlives what it was for.
 
 It matches the resource and not the name, so a `start` that `hide` undoes is fine. It needs a sign that the
-owner goes first: it is an effect or a component, has a teardown, empties the field, removes the listeners
-beside this one, or tries to remove this one with a new function. An owner that shows no end is reported only
-if nothing in the project uses it, since those who do use it cannot undo it. What the project itself sets up
-is taken to be for good. It also leaves alone collections, queues and codecs, and listeners on something that
-the owner made or that ends by itself.
+owner goes first: it is an effect or a component, has a teardown or the opposite method, keeps the handle in a
+field, removes the listeners beside this one, or tries to remove this one with a new function. An owner that
+shows no end is reported only if nothing in the project uses it, since those who do use it cannot undo it. What
+the project itself sets up is taken to be for good. It also leaves alone collections, queues and codecs, and
+listeners on something that the owner made or that ends by itself.
 
 Bad:
 
@@ -126,7 +127,7 @@ fn left_loose<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Optio
     let is_in_view = || matches!(life(code, call.node), Life::Effect | Life::View);
     match resource.hold {
         // A view's dropped subscription is for `disposable-leak`.
-        Hold::Listener if call.name == "subscribe" && call.arguments().count() == 1 && is_in_view() => None,
+        Hold::Listener if call.name == "subscribe" && !names_topic(code, call) && is_in_view() => None,
         Hold::Listener => left_listening(code, call, resource),
         _ if code.call_on(call.node).is_some() => None,
         Hold::Lock => is_left_locked(code, call, resource).then_some(true),
@@ -151,7 +152,10 @@ fn left_in<'a>(code: &Code<'a>, target: Node<'a>, call: Call<'a>, resource: &Res
     let is_forgotten = is_field && is_forgotten(code, class.unwrap_or(code.root), target);
     let has_end = matches!(life(code, call.node), Life::Effect | Life::View | Life::Ends)
         || class.is_some_and(|class| has_stop(code, class));
-    let is_outlived = is_forgotten || has_end && !is_done_once(code, call.node);
+    let is_outlived =
+        is_forgotten || has_end && (resource.hold == Hold::Handle || !is_done_once(code, call.node));
+    // A handle is put in a field so that it can be given back.
+    let is_meant_to_end = is_field && class.is_some() && life(code, call.node) != Life::Program;
     if settlements(code, target, resource)
         .into_iter()
         .any(|it| !(is_field && is_outlived && is_lent(code, it)))
@@ -160,15 +164,15 @@ fn left_in<'a>(code: &Code<'a>, target: Node<'a>, call: Call<'a>, resource: &Res
     }
     match resource.hold {
         // Its own callback may stop it.
-        Hold::Running => {
-            (!code.calls_in(call.node).any(|it| resource.releases.contains(&it.name))).then_some(is_outlived)
-        }
+        Hold::Running => (!code.calls_in(call.node).any(|it| resource.releases.contains(&it.name)))
+            .then_some(is_outlived || is_meant_to_end),
         Hold::Listener => Some(left_listening(code, call, resource)? || is_outlived),
         Hold::Lock => (is_object(code, target) || is_left_locked(code, call, resource))
             .then_some(is_outlived || !is_field),
         Hold::Handle if is_forgotten || is_outlived && !resource.releases.is_empty() => Some(true),
         // A base class may close the handles that its heirs open.
-        Hold::Handle => matches!(code.act(class?), Act::Class { bases: None, .. }).then_some(false),
+        Hold::Handle => matches!(code.act(class?), Act::Class { bases: None, .. })
+            .then_some(is_meant_to_end && !resource.releases.is_empty()),
     }
 }
 

@@ -28,7 +28,7 @@ that keeps its other subscriptions.
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
 It needs a sign that the subscriber goes first: an effect, a component, or a class with a teardown, that
-subscribes to something global or injected. A subscriber that shows no end is reported only if nothing in the
+subscribes to something global or given to it. A subscriber that shows no end is reported only if nothing in the
 project uses it, since those who do use it cannot undo it. What the project itself sets up, or does in an entry
 point, is taken to be for good. It also leaves alone subscriptions that end by themselves, and those to
 something that the subscriber made or disposes of, or that a callback was handed.
@@ -59,9 +59,10 @@ export class Badge {
 
 const DISPOSABLES: Vocabulary =
     Vocabulary("disposable idisposable disposer unsubscribe unsubscriber unlisten");
-const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe register");
+const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe register start");
 /// An argument of such a name says what to subscribe to, and is no callback.
 const TOPICS: Vocabulary = Vocabulary("topic topics channel channels id name key user email plan");
+const HANDLING: Vocabulary = Vocabulary("set on handle update render");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dropped {
@@ -127,7 +128,7 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
     let keeps_its_like = kept.iter().any(|other| other.receiver_text() == call.receiver_text());
     let is_outlived = match (life, source) {
         // Commands and the like are registered for as long as their program runs.
-        _ if Vocabulary("register").starts(call.name) && !CALLBACKS.ends(call.name) => false,
+        _ if Vocabulary("register").starts(call.name) && !CALLBACKS.ends(call.name) => life == Life::Effect,
         (Life::Effect, _) | (Life::View, Source::Global | Source::Given) => true,
         (Life::Ends, Source::Global | Source::Given) => is_set_up(code, call.node) || !kept.is_empty(),
         (Life::View | Life::Ends, _) => keeps_its_like,
@@ -167,25 +168,35 @@ fn is_conventional<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     if code.resource(call).is_some_and(|resource| resource.releases == ["dispose"]) {
         return true;
     }
-    if let [on, tense, ..] = words(call.name).collect::<Vec<_>>()[..] {
+    if let ["on", tense, ..] = words(call.name).collect::<Vec<_>>()[..] {
         // A third argument collects the disposable.
-        return on == "on" && Vocabulary("did will").has(tense) && matches!(arguments.len(), 1 | 2);
+        return Vocabulary("did will").has(tense) && matches!(arguments.len(), 1 | 2);
     }
     let is_awaited = code.user(call.node).1 != call.node;
-    let takes_callback = match arguments[..] {
-        [first, ..] if matches!(code.act(first), Act::Function { .. }) => true,
-        [only] => code.literal(only).is_none() && !code.name(only).is_some_and(|name| TOPICS.ends(name)),
-        _ => false,
-    };
-    call.name == "subscribe" && call.receiver.is_some() && takes_callback && !is_awaited
+    let takes_callback = !arguments.is_empty() && !names_topic(code, call);
+    // A function that stands alone has no object to be told to stop.
+    let is_alone = call.receiver.is_none()
+        && Vocabulary("subscribe").starts(call.name)
+        && life(code, call.node) == Life::Effect;
+    (is_alone || call.name == "subscribe" && call.receiver.is_some() && takes_callback) && !is_awaited
+}
+
+/// Whether a subscription's first argument says what to subscribe to, and is no callback.
+pub fn names_topic<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.arguments().next().is_some_and(|first| {
+        let is_followed =
+            call.arguments().nth(1).is_some() && !matches!(code.act(first), Act::Function { .. });
+        is_followed
+            || code.literal(first).is_some()
+            || code.name(first).is_some_and(|name| TOPICS.ends(name) && !HANDLING.starts(name))
+    })
 }
 
 /// Whether the subscription ends without the disposable.
 fn ends_anyway<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let cancels = |other: Call<'a>| {
-        other.receiver.is_some()
-            && other.receiver_text() == call.receiver_text()
-            && RELEASES.starts(other.name)
+        let undoing = if other.receiver.is_some() { RELEASES } else { Vocabulary("unsubscribe") };
+        other.receiver_text() == call.receiver_text() && undoing.starts(other.name)
     };
     let mut later = call.arguments().skip(1).filter_map(|argument| code.name(argument));
     // A callback that tidies up after the very thing that has closed.

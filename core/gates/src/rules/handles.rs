@@ -3,15 +3,19 @@
 use std::iter::successors;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Purpose, Resource};
+use claimant_syntax::conduct::{Act, Hold, Purpose, Resource};
 
-use super::code::{Code, DEPTH};
+use super::code::{Call, Code, DEPTH};
 use super::words::{RELEASES, Vocabulary};
 
 /// They undo something that was done with a handle, and leave it open.
 const TIDYING: Vocabulary = Vocabulary("rollback off");
 /// They take over the disposal of what they are given.
 pub const KEEPERS: Vocabulary = Vocabulary("push append add register enter track own");
+/// They describe a handle, and give no hold on it.
+const DETAILS: Vocabulary = Vocabulary("name filename path mode closed pid returncode");
+/// A function whose name starts with one of these is done with a handle when it returns.
+const BORROWERS: Vocabulary = Vocabulary("read write load dump parse copy hash print");
 const PIPES: Vocabulary = Vocabulary("stdin stdout stderr");
 
 pub enum Fate<'a> {
@@ -32,17 +36,21 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
     let (user, whole) = code.user(node);
     let argument = if matches!(code.act(user), Act::Pair { .. }) { user } else { node };
     if let Some(call) = code.call_given(argument) {
-        let is_borrowed = code.purpose(call) == Some(Purpose::Borrow);
+        let is_borrowed = code.purpose(call) == Some(Purpose::Borrow)
+            || resource.hold == Hold::Handle && borrows(code, call, whole, resource);
         return if is_borrowed { Fate::Dropped } else { Fate::Settled };
     }
     match code.act(user) {
         Act::Member { name, .. }
-            if resource.releases.contains(&name) || RELEASES.starts(name) && !TIDYING.starts(name) =>
+            if resource.releases.contains(&name)
+                || RELEASES.starts(name)
+                    && !TIDYING.starts(name)
+                    && (resource.hold != Hold::Handle || name != "clear") =>
         {
             Fate::Settled
         }
         // A method that is passed on, or that takes a callback, keeps its object in use.
-        Act::Member { .. } if code.call_given(user).is_some() => Fate::Settled,
+        Act::Member { name, .. } if code.call_given(user).is_some() && !DETAILS.has(name) => Fate::Settled,
         // So does one of its pipes that is kept.
         Act::Member { name, .. }
             if PIPES.has(name)
@@ -71,6 +79,34 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
         Act::If { condition, .. } if condition == whole => Fate::Dropped,
         _ => Fate::Settled,
     }
+}
+
+/// Whether a call only reads or writes a handle: by its code, if that is in this file, or else by its name.
+fn borrows<'a>(code: &Code<'a>, call: Call<'a>, handle: Node<'a>, resource: &Resource) -> bool {
+    let is_own = call.receiver.is_none_or(|receiver| matches!(code.act(receiver), Act::This));
+    let definition = code.source().filter(|_| is_own).find_map(|(function, act)| match act {
+        Act::Function { name, body, .. } if name == call.name => Some((function, body)),
+        _ => None,
+    });
+    let Some((function, body)) = definition else {
+        return BORROWERS.starts(call.name) && !RELEASES.is_in(call.name);
+    };
+    let parameters = function.child("parameters").into_iter().flat_map(Node::named_children);
+    let mut names = parameters
+        .filter_map(|it| code.within(it).find(|(_, act)| matches!(act, Act::Name | Act::This)))
+        .filter(|(_, act)| matches!(act, Act::Name));
+    let position = call.arguments().position(|given| given == handle);
+    position.and_then(|at| names.nth(at)).is_some_and(|(parameter, _)| {
+        // It is followed no further than this.
+        let only_uses = |mention| match code.call_given(mention) {
+            Some(next) => code.purpose(next) == Some(Purpose::Borrow),
+            None => {
+                code.call_on(mention).is_some_and(|used| !matches!(used.name, "on" | "once"))
+                    && matches!(fate(code, mention, resource), Fate::Dropped)
+            }
+        };
+        code.mentions(body, parameter).all(only_uses)
+    })
 }
 
 /// Whether the variable is declared in the function that it is assigned in, as far as its file shows.
@@ -117,12 +153,15 @@ pub fn settlements<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -
 
 /// Whether a field is handed out only to be used, in the course of its owner's work.
 pub fn is_lent<'a>(code: &Code<'a>, field: Node<'a>) -> bool {
+    // What is built around it can close it only if the owner closes something.
+    let closes =
+        code.calls_in(code.class_of(field).unwrap_or(code.root)).any(|call| RELEASES.is_in(call.name));
     let takes_over = |(node, act): (Node<'a>, Act<'a>)| match act {
         Act::Member { .. } => node == code.user(field).0 && code.call_given(node).is_none(),
-        Act::Assign { target, value, .. } => is_field(code, target) || code.call(value).is_none(),
+        Act::Assign { target, value, .. } => closes && is_field(code, target) || code.call(value).is_none(),
         Act::Managed => true,
         _ => code.call(node).is_some_and(|call| {
-            call.name.starts_with(char::is_uppercase)
+            closes && call.name.starts_with(char::is_uppercase)
                 || KEEPERS.starts(call.name)
                 || RELEASES.is_in(call.name)
         }),

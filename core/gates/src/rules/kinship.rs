@@ -13,10 +13,11 @@ use super::words::{Vocabulary, module_name, words};
 const COMMON: Vocabulary = Vocabulary(
     "get set has from for with and make create build new parse format compute calculate render validate \
      normalize load save read write add remove find default max min all name value values items item text data \
-     result length push append join split lower strip trim replace round map filter reduce error",
+     result length push append join split lower strip trim replace round map filter reduce error prototype module exports",
 );
 /// A file of such a name has no subject to hold its parts together.
-const MIXTURES: Vocabulary = Vocabulary("util utils utilities helper helpers misc common");
+const MIXTURES: Vocabulary =
+    Vocabulary("util utils utilities helper helpers misc common core tools services");
 /// With so many names, a piece is known by how few of them it shares, and one word may be chance.
 const MANY_NAMES: usize = 20;
 
@@ -27,6 +28,7 @@ pub struct Speech<'a> {
     names: HashSet<&'a str>,
     imports: HashSet<&'a str>,
     methods: HashSet<&'a str>,
+    bases: HashSet<&'a str>,
     /// Whether it speaks of what the file is named for. None in a mixture.
     is_at_home: Option<bool>,
 }
@@ -39,33 +41,45 @@ impl<'a> Speech<'a> {
         defined: impl Iterator<Item = &'a str>,
     ) -> Self {
         let (mut names, mut imports, mut methods) = <(HashSet<_>, HashSet<_>, HashSet<_>)>::default();
+        let mut bases = HashSet::default();
         for (node, act) in statements.flat_map(|statement| code.within(statement)) {
             let Some(name) = code.name(node).filter(|name| !name.starts_with("__")) else { continue };
             match act {
                 Act::Name if code.is_imported(node.text()) => imports.insert(name),
+                Act::Class { bases: Some(list), .. } => {
+                    bases.extend(
+                        list.subtree().filter_map(|base| code.name(base)).filter(|base| *base != "object"),
+                    );
+                    true
+                }
                 Act::Function { .. } if code.conduct.role(node) != Role::Constructor => methods.insert(name),
                 _ => false,
             };
             names.extend(Some(name).filter(|name| is_telling(name)));
         }
         let words: HashSet<_> = names.iter().copied().flat_map(stems).collect();
-        let is_spoken = |title: String| words.iter().any(|word| word.starts_with(&title));
+        let subjects: HashSet<_> = defined.flat_map(stems).collect();
+        // Among many names, some word is bound to match.
+        let spoken = if names.len() >= MANY_NAMES { &subjects } else { &words };
+        let is_spoken = |title: String| spoken.iter().any(|word| word.starts_with(&title));
         let title = Some(module_name(file)).filter(|title| !MIXTURES.has(title.trim_matches('_')));
         let is_at_home = title.map(|title| stems(title).filter(|word| !MIXTURES.has(word)).any(is_spoken));
-        Self { subjects: defined.flat_map(stems).collect(), words, names, imports, methods, is_at_home }
+        Self { subjects, words, names, imports, methods, bases, is_at_home }
     }
 
     pub fn is_kin(&self, other: &Self) -> bool {
         let shared = self.names.intersection(&other.names).count();
         let fewest = self.names.len().min(other.names.len());
-        // Where neither speaks of the file's subject, both may serve it.
-        let is_out_of_place = self.is_at_home.is_none() || self.is_at_home != other.is_at_home;
-        let is_foreign = is_out_of_place && fewest >= MANY_NAMES && shared * 8 <= fewest;
+        let homes = self.is_at_home.zip(other.is_at_home);
+        let is_foreign = fewest >= MANY_NAMES && shared * 8 <= fewest;
         let has_common_ground = shared > (fewest / 5).max(2)
             || self.imports.intersection(&other.imports).count() > 1
             || !self.subjects.is_disjoint(&other.words)
             || !other.subjects.is_disjoint(&self.words);
-        self.is_at_home.zip(other.is_at_home) == Some((true, true))
+        homes == Some((true, true))
+            // Where neither speaks of the file's subject, both may serve it.
+            || homes == Some((false, false)) && fewest >= MANY_NAMES
+            || !self.bases.is_disjoint(&other.bases)
             || overlap(&self.subjects, &other.subjects)
             || overlap(&self.methods, &other.methods)
             || has_common_ground && !is_foreign

@@ -11,7 +11,7 @@ use super::words::{Vocabulary, words};
 const STARTUP: Vocabulary = Vocabulary("main bootstrap install");
 pub const SETUP: Vocabulary = Vocabulary("init initialize setup register configure");
 pub const ATTACHING: Vocabulary =
-    Vocabulary("attach bind start mount connect listen subscribe open watch enable activate track");
+    Vocabulary("attach bind start mount connect listen subscribe open watch enable activate track show");
 const PROGRAMS: Vocabulary = Vocabulary("app application plugin root module");
 const VIEWS: Vocabulary = Vocabulary("component directive");
 const MOUNTS: Vocabulary = Vocabulary("ngoninit ngondestroy componentdidmount connectedcallback");
@@ -22,7 +22,9 @@ const HOOKS: Vocabulary = Vocabulary("on ng do before will component module");
 /// Each is an object's end, unless the object can begin again, or does it to itself as a menu does.
 pub const STOPS: Vocabulary = Vocabulary("close stop shutdown disconnect cleanup");
 const BEGINNINGS: Vocabulary = Vocabulary("open show start play connect");
-const INVERSES: [(Vocabulary, Vocabulary); 7] = [
+const INVERSES: [(Vocabulary, Vocabulary); 9] = [
+    (Vocabulary("add"), Vocabulary("remove")),
+    (Vocabulary("mount"), Vocabulary("unmount")),
     (Vocabulary("start open connect listen"), STOPS),
     (Vocabulary("show open"), Vocabulary("hide")),
     (Vocabulary("attach"), Vocabulary("detach")),
@@ -109,16 +111,28 @@ fn methods<'a>(code: &Code<'a>, class: Node<'a>) -> impl Iterator<Item = &'a str
 }
 
 fn is_teardown(method: &str) -> bool {
-    TEARDOWNS.ends(method) && words(method).all(|word| TEARDOWNS.has(word) || HOOKS.has(word))
+    matches!(method, "exit" | "aexit")
+        || TEARDOWNS.ends(method) && words(method).all(|word| TEARDOWNS.has(word) || HOOKS.has(word))
+}
+
+/// Whether the method that a node is in has its opposite beside it, as `addHooks` has `removeHooks`.
+pub fn has_inverse<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
+    let Some((method, name)) = code.named_function_of(node) else { return false };
+    let is_opposite = |other: &str| {
+        let mut changes = words(name).zip(words(other)).filter(|(one, other)| one != other);
+        let is_turned = |(one, other)| INVERSES.iter().any(|(on, off)| on.has(one) && off.has(other));
+        words(name).count() == words(other).count()
+            && changes.next().is_some_and(is_turned)
+            && changes.next().is_none()
+    };
+    let holder = code.around(method).find(|(_, act)| matches!(act, Act::Class { .. } | Act::Collection));
+    holder.is_some_and(|(holder, _)| methods(code, holder).any(is_opposite))
 }
 
 /// Whether a class has a method that is there to give back what it holds.
 pub fn has_stop<'a>(code: &Code<'a>, class: Node<'a>) -> bool {
-    methods(code, class).any(|name| {
-        STOPS.has(name.trim_start_matches("on_"))
-            || is_teardown(name)
-            || Vocabulary("exit aexit aclose").has(name)
-    })
+    methods(code, class)
+        .any(|name| STOPS.has(name.trim_start_matches("on_")) || is_teardown(name) || name == "aclose")
 }
 
 /// Whether a class has an end, or an inverse of this one of its methods.

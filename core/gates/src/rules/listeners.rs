@@ -1,11 +1,11 @@
 //! Listeners that are added by a call, and have to be removed by another.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Resource};
+use claimant_syntax::conduct::{Act, Literal, Resource};
 
 use super::code::{Call, Code};
 use super::handles::is_field;
-use super::lifetimes::{ATTACHING, Life, SETUP, is_done_once, is_set_up, life, owner};
+use super::lifetimes::{ATTACHING, Life, SETUP, has_inverse, is_done_once, is_set_up, life, owner};
 use super::sources::{LAST_EVENTS, Source, source};
 use super::words::{RELEASES, Vocabulary, is_upper_case};
 
@@ -36,10 +36,9 @@ pub fn left_listening<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) 
         _ if is_done_once(code, call.node) => false,
         (Life::View, Source::Global | Source::Given) => true,
         _ if sees_it_end || STREAMS.ends(target.text()) || !is_set_up(code, call.node) => return None,
-        (Life::Ends, Source::Global) => true,
+        (Life::Ends, Source::Global | Source::Given) => true,
         // A listener is given a name so that it can be removed.
-        (Life::Ends, Source::Given) => call.arguments().skip(1).any(|it| is_field(code, it)),
-        _ => false,
+        _ => has_inverse(code, call.node) && call.arguments().skip(1).any(|it| is_field(code, it)),
     };
     let function = code.named_function_of(call.node).map_or("", |(_, name)| name);
     let is_shared =
@@ -59,6 +58,7 @@ fn removals<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Vec<Cal
             is_on_target || other.arguments().any(|it| call.arguments().any(|own| own.text() == it.text()))
         } else {
             is_on_target && RELEASES.starts(other.name) && !code.conduct.is_everlasting(call.receiver_text())
+                || other.name == call.name && is_unset(code, *other)
         }
     };
     let calls = code.calls_in(code.class_of(call.node).unwrap_or(code.root));
@@ -80,6 +80,11 @@ fn is_same_target<'a>(code: &Code<'a>, one: Call<'a>, other: Call<'a>) -> bool {
     one.receiver.and_then(|it| code.name(it)) == other.receiver.and_then(|it| code.name(it))
 }
 
+/// Whether null is given for the listener, which is how d3 removes one.
+fn is_unset<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.arguments().nth(1).and_then(|listener| code.literal(listener)) == Some(Literal::Null)
+}
+
 fn awaits_end(call: Call) -> bool {
     call.arguments().count() > 1 && call.arguments().take(1).any(|event| LAST_EVENTS.ends(event.text()))
 }
@@ -91,9 +96,10 @@ fn ends_itself<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
             code.literal(third).is_none() && !matches!(code.act(third), Act::Collection | Act::This)
         });
     awaits_end(call)
-        || is_helper
+        || is_helper && !has_inverse(code, call.node)
         || code.user(call.node).1 != call.node
         || call.arguments().all(|argument| code.literal(argument).is_some())
+        || is_unset(code, call)
         || code.call_on(call.node).is_some_and(|next| next.name == "then")
         || call.arguments().skip(2).any(|options| {
             Vocabulary("once signal").is_in(options.text())

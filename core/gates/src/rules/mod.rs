@@ -8,11 +8,13 @@ mod cover_the_mirror;
 mod dead_branch;
 mod decisions;
 mod disposable_leak;
+mod doctests;
 mod handles;
 mod inverses;
 mod kinship;
 mod lifetimes;
 mod listeners;
+mod markers;
 mod no_op_paths;
 mod outline;
 mod pin_values;
@@ -211,12 +213,12 @@ fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
         raise(&boundary_tests::GATE, file, &mut [note].into_iter());
     }
     for (file, facts) in (0..).zip(world.files.iter().map(|file| file.facts)) {
-        raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
         raise(&pin_values::GATE, file, &mut pin_values::judge(world, file));
         if world.files[file as usize].is_product() {
             if resource_leak::matters_in(world.files[file as usize].file) {
                 raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
             }
+            raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
             raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
             raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
             raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));

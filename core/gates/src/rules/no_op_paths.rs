@@ -61,13 +61,14 @@ const CLEANUPS: Vocabulary = Vocabulary("prune evict expire purge sweep reap cle
 const REMOVERS: Vocabulary =
     Vocabulary("remove delete clear clean drop discard flush invalidate abort cancel close pop");
 const STALE: Vocabulary = Vocabulary(
-    "up if expired stale old oldest older idle unused dead inactive outdated orphans orphaned excess",
+    "up if expired stale old oldest older idle unused dead inactive outdated completed finished orphans orphaned excess",
 );
 const QUALIFIERS: Vocabulary = Vocabulary("maybe do run auto try perform check and");
 const REMOVALS: Vocabulary = Vocabulary(
     "pop popitem popleft remove delete del discard clear splice shift unlink rm rmtree rmdir truncate drain \
      evict drop",
 );
+const FILE_REMOVALS: Vocabulary = Vocabulary("unlink rm rmtree rmdir");
 const EXISTENCE: Vocabulary =
     Vocabulary("has exists contains includes isfile isdir hasattr isinstance get empty len");
 const SIZES: Vocabulary = Vocabulary("len length size index idx");
@@ -101,6 +102,13 @@ pub struct Shown {
     shrinks: bool,
     /// It cleans up something new, and expects that to be empty still.
     idles: bool,
+}
+
+impl Shown {
+    /// Of a test whose expectations cannot be read, and so has the benefit of the doubt.
+    pub fn unread() -> Self {
+        Self { something_kept: true, full_result: true, ..Self::default() }
+    }
 }
 
 fn is_cleanup(name: &str) -> bool {
@@ -142,9 +150,9 @@ fn removal<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> Option<Removal> {
             Act::Call { .. } if is_filter(code, node) => {
                 matches!(code.act(code.user(node).0), Act::Discard(_))
             }
-            Act::Call { .. } => {
-                code.call(node).is_some_and(|call| call.receiver.is_some() && REMOVALS.starts(call.name))
-            }
+            Act::Call { .. } => code.call(node).is_some_and(|call| {
+                if call.receiver.is_some() { REMOVALS } else { FILE_REMOVALS }.starts(call.name)
+            }),
             Act::Assign { target, value, .. } if matches!(code.act(target), Act::Name) => {
                 let is_own = code
                     .mentions(body, target)

@@ -5,6 +5,7 @@ use claimant_syntax::conduct::{Act, Literal, Role};
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
+use super::doctests::doctest;
 use super::words::{Id, PREDICATES, Vocabulary, id, number_id};
 use super::{disposable_leak, no_op_paths, results};
 
@@ -73,7 +74,7 @@ pub fn outline(code: &Code) -> (Outline, Vec<u32>) {
     let mut homes: Vec<u32> = Vec::with_capacity(code.root.subtree().len());
     let mut uses = vec![(Vec::new(), Vec::new())];
     let mut cases = code.cases.iter().peekable();
-    let mut import = None;
+    let (mut import, mut doctests) = (None, Vec::new());
     for (node, act) in code.within(code.root) {
         let mut home = node.parent().map_or(0, |parent| homes[parent.id()] as usize);
         let unit = match cases.next_if(|case| case.node.id() <= node.id()) {
@@ -97,10 +98,14 @@ pub fn outline(code: &Code) -> (Outline, Vec<u32>) {
         match act {
             Act::Import => {
                 import = Some(node);
+                let after = node.parent().and_then(Node::next);
+                let is_optional = after.is_some_and(|next| matches!(code.act(next), Act::Handler { .. }));
+                mentions.extend(is_optional.then_some(id(results::OPTIONAL_IMPORT)));
                 let parts =
                     node.text().split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
                 outline.imported.extend(parts.filter(|part| !part.is_empty()).map(id));
             }
+            Act::Nothing => doctests.extend(doctest(node)),
             Act::Class { name, bases } => {
                 let bases = bases.into_iter().flat_map(Node::subtree).filter_map(|base| code.name(base));
                 outline.bases.extend(bases.filter(|base| *base != "object").map(|base| (id(name), id(base))));
@@ -119,6 +124,7 @@ pub fn outline(code: &Code) -> (Outline, Vec<u32>) {
     for (unit, (mentions, numbers)) in outline.units.iter_mut().zip(uses) {
         (unit.mentions, unit.numbers) = (sorted(mentions).into(), sorted(numbers).into());
     }
+    outline.units.extend(doctests);
     outline.imported = sorted(outline.imported);
     (outline, homes)
 }

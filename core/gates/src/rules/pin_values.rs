@@ -20,8 +20,9 @@ pub const GATE: Gate = Gate {
     summary: "A test that asserts a type or truthiness, and never a value",
     help: "assert the value that you expect",
     explanation: r#"Reports a test in which every assertion says only that a result is truthy, is not null, or
-has some type, though the value could have been written down: it is plain data or comes of inputs that the test
-spells out, a few of the project's functions work it out, and none of them reads the clock or draws at random.
+has some type, though the value could have been written down: it comes of inputs that the test spells out, or is
+plain data that a few of the project's functions work out, and those do not read the clock, draw at random or
+ask what the machine has installed.
 
 Such a test passes for almost any wrong answer.
 
@@ -52,15 +53,17 @@ test("totals the cart", () => {
 const ASSERTERS: Vocabulary = Vocabulary("assert expect verify check ensure compare");
 const ERRORS: Vocabulary = Vocabulary("error err exception exc errors warning");
 /// Whether they find anything is their answer.
-const SEARCHES: Vocabulary = Vocabulary("get find search fullmatch exec test any all some every");
+const SEARCHES: Vocabulary =
+    Vocabulary("get find search fullmatch exec test any all some every hasattr issubclass");
 const VERDICTS: Vocabulary = Vocabulary("try validate verify check match query");
 /// A test that makes more calls than this, outside its assertions, checks that they all succeed.
-const MOST_STEPS: usize = 5;
+const MOST_STEPS: usize = 8;
 /// The title of a test whose point is that nothing fails, or whether text is encoded.
 const MODEST: Vocabulary =
     Vocabulary("smoke throw throws throwing raise raises crash crashing accepts allows byte bytes unicode");
 /// The title of a test whose point may be a type.
-const TYPES: Vocabulary = Vocabulary("type types instance str string int integer iterator generator");
+const TYPES: Vocabulary =
+    Vocabulary("type types instance str string int integer array new iterator generator");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WeakTest {
@@ -119,6 +122,8 @@ struct Siblings<'a> {
     optional: HashSet<(&'a str, &'a str)>,
     /// The fields of which a test expects a number or a text.
     pinned: HashSet<&'a str>,
+    /// Whether any of them expects a value.
+    compare: bool,
 }
 
 pub fn examine(code: &Code) -> Vec<WeakTest> {
@@ -134,6 +139,7 @@ pub fn examine(code: &Code) -> Vec<WeakTest> {
     let mut siblings = Siblings::default();
     for (_, body, asserted) in cases.iter().filter(|_| !suspects.is_empty()) {
         for (_, assertion) in asserted {
+            siblings.compare |= matches!(assertion.expects, Expectation::Equal(_) | Expectation::Is(_));
             let source = || assertion.subject.map(|subject| Source::of(code, *body, subject));
             match (assertion.expects, assertion.is_negated) {
                 (Expectation::Is(Literal::Number(_) | Literal::Text(_)), false) => {
@@ -173,7 +179,8 @@ fn weak<'a>(
         .calls_in(body)
         .any(|call| code.conduct.assertion(call.node).is_none() && has_written_inputs(code, body, call));
     let only_types = asserted.iter().all(|(_, assertion)| matches!(assertion.expects, Expectation::Type(_)));
-    let is_modest = MODEST.is_in(&case.name) || only_types && !has_inputs && TYPES.is_in(&case.name);
+    let is_modest = MODEST.is_in(&case.name)
+        || only_types && (!has_inputs || siblings.compare) && TYPES.is_in(&case.name);
     // Presence is the point where there can be absence, unless the inputs say what should be there.
     let is_contrasted = |(_, assertion): &(Node<'a>, Assertion<'a>)| {
         let asked = assertion.subject.filter(|_| !matches!(assertion.expects, Expectation::Type(_)));
@@ -282,16 +289,17 @@ fn misses_a_value(world: &World, file: u32, check: Check, has_inputs: bool) -> O
     let computes = |returns: &[Returns]| {
         units().all(|unit| unit.kind == Kind::Source && returns.contains(&unit.returns))
     };
-    let Some(work) = Work::of(world, meant.clone()) else {
-        return matches!(asks, Asks::Shape).then_some(false);
-    };
+    let work = Work::of(world, meant.clone());
     let is_weak = match asks {
         Asks::Shape => true,
         Asks::Truth => computes(&[Returns::Data, Returns::Value]),
-        Asks::Class(class) => has_inputs && work.makes_only(class),
+        Asks::Class(class) => has_inputs && work.is_small() && work.makes_only(class),
     };
     let is_data = match part {
-        _ if check.is_spelt => computes(&[Returns::Data, Returns::Value, Returns::Bool]),
+        _ if check.is_spelt && (has_inputs || work.is_small()) => {
+            computes(&[Returns::Data, Returns::Value, Returns::Bool])
+        }
+        _ if !work.is_small() => false,
         Part::Whole => computes(&[Returns::Data]),
         Part::Data => computes(&[Returns::Data, Returns::Value]),
         Part::OtherField => false,

@@ -1,5 +1,7 @@
 //! Handles that are dropped, or neither closed nor handed on.
 
+use std::iter::successors;
+
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Hold, Purpose, Resource};
 
@@ -15,15 +17,16 @@ pub const GATE: Gate = Gate {
     help: "release it on every path, with a construct that does so when the scope ends",
     explanation: r#"Reports a file, a socket, a connection, a pool or a child process whose handle is dropped,
 or is kept in a local variable that is never closed, returned, stored or passed to something that could close
-it.
+it. A function that only reads or writes it could not, by its code if that is in the same file, or else by its
+name.
 
 The handle stays open until a collector happens to find it. Writes may be lost, and descriptors run out under
 load.
 
 It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life.
-So too a wrapper around an open stream, a child that is meant to live on, what becomes a standard stream,
-and examples, fixtures and the project's own scripts. A handle that is kept in a field is for
-`cover-the-mirror` to judge.
+So too a wrapper around an open stream, a child that is meant to live on, what becomes a standard stream, what is
+opened as the program stops, and examples, fixtures and the project's own scripts. A handle that is kept in a
+field is for `cover-the-mirror` to judge.
 
 Bad:
 
@@ -45,6 +48,8 @@ def save(path, text):
 const STREAMS: Vocabulary = Vocabulary("io fileobj buffer buf stream fp fileno");
 const SCRIPTS: Vocabulary = Vocabulary("script scripts tools contrib dev lab ci");
 const FIXTURES: Vocabulary = Vocabulary("fixtures testdata test testing testsuite");
+/// A function of such a name starts a program for the user, and does not wait for it.
+const LAUNCHING: Vocabulary = Vocabulary("launch open edit show view browse play");
 const DETACHING: Vocabulary = Vocabulary("session detached creationflags");
 
 /// Whether a file, named from its project's root, runs for long enough for a leak to matter.
@@ -104,13 +109,18 @@ fn is_closed<'a>(code: &Code<'a>, pool: Node<'a>) -> bool {
         && mentions.any(|it| code.call_on(it).is_some_and(|call| call.name == "close"))
 }
 
-/// Whether it is cut loose from this process, becomes a standard stream, or this process ends at once.
+/// Whether it is cut loose from this process, becomes a standard stream, or this process is about to end.
 fn lives_on<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let next = code.user(call.node).0.next().and_then(|next| code.call(code.deed(next)));
     let is_forked = |function| code.calls_in(function).any(|other| other.name == "fork");
-    next.is_some_and(|next| Vocabulary("exit dup").starts(next.name))
-        || code.function_of(call.node).is_some_and(is_forked)
-            && matches!(code.act(code.user(call.node).0), Act::Discard(_))
+    let function = code.named_function_of(call.node).map_or("", |(_, name)| name);
+    let is_launched = LAUNCHING.starts(function) || code.function_of(call.node).is_some_and(is_forked);
+    let statement = code.around_locally(call.node).find(|(_, act)| matches!(act, Act::Discard(_)));
+    let mut later = successors(statement.map(|(node, _)| node), |node| node.next());
+    next.is_some_and(|next| Vocabulary("dup").starts(next.name))
+        || later.any(|step| code.call(code.deed(step)).is_some_and(|it| Vocabulary("exit").starts(it.name)))
+        || Vocabulary("stop shutdown exit quit").starts(function)
+        || is_launched && matches!(code.act(code.user(call.node).0), Act::Discard(_))
         || call.arguments().any(|it| matches!(code.act(it), Act::Pair { key, .. } if DETACHING.ends(key)))
 }
 

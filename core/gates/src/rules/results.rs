@@ -1,5 +1,7 @@
 //! Where a value in a test comes from, and whether the test could have written it down.
 
+use std::iter::successors;
+
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Literal};
 
@@ -19,8 +21,10 @@ const PLAIN: Vocabulary = Vocabulary("int float str number string list dict deci
 /// What they give differs from run to run, or from machine to machine.
 const VOLATILE: &str = "random randint randrange choice choices shuffle urandom token_hex token_urlsafe gensalt \
     randomBytes randomUUID getRandomValues uuid uuid1 uuid4 uuidv4 v4 nanoid now utcnow today time monotonic \
-    getpid getenv getcwd cwd gethostname";
-/// The result of more functions than this is not one that a reader can work out.
+    getpid getenv getcwd cwd gethostname strerror which find_spec uname cpu_count homedir expanduser";
+/// It stands among the mentions of a function that asks whether a package is installed.
+pub const OPTIONAL_IMPORT: &str = "import?";
+/// So many functions are followed to see what a result depends on.
 const MOST_FUNCTIONS: usize = 12;
 
 /// A call, and the part of its result that is meant. `field` is empty for the whole.
@@ -90,11 +94,12 @@ fn binding<'a>(code: &Code<'a>, test: Node<'a>, name: Node<'a>) -> Option<(Node<
     bindings.last()
 }
 
-/// Whether a call has arguments, and the test spells all of them out.
+/// Whether the test spells out an argument of a call.
 pub fn has_written_inputs<'a>(code: &Code<'a>, test: Node<'a>, call: Call<'a>) -> bool {
-    let value_of = |argument: Node<'a>| match code.act(argument) {
-        Act::Pair { value, .. } => origin(code, test, value),
-        _ => origin(code, test, argument),
+    let value_of = |argument: Node<'a>| {
+        let value = if let Act::Pair { value, .. } = code.act(argument) { value } else { argument };
+        // What a test does not set, its file may.
+        origin(code, code.root, origin(code, test, value))
     };
     let is_literal = |value: Node<'a>| {
         code.literal(value).is_some_and(|literal| !matches!(literal, Literal::Null | Literal::Empty))
@@ -105,8 +110,26 @@ pub fn has_written_inputs<'a>(code: &Code<'a>, test: Node<'a>, call: Call<'a>) -
             && made.arguments().next().is_some()
             && made.arguments().map(value_of).all(is_literal)
     };
-    let is_written = |value: Node<'a>| is_literal(value) || code.call(value).is_some_and(is_record);
-    call.arguments().next().is_some() && call.arguments().map(value_of).all(is_written)
+    let is_written = |value: Node<'a>| {
+        is_literal(value) || code.call(value).is_some_and(is_record) || is_from_table(code, test, value)
+    };
+    call.arguments().map(value_of).any(is_written)
+}
+
+/// Whether it names a column of the table that the test is run for.
+fn is_from_table<'a>(code: &Code<'a>, test: Node<'a>, value: Node<'a>) -> bool {
+    let heads = |call: Call<'a>| {
+        call.name == "parametrize"
+            && call.arguments().take(1).any(|names| names.text().contains(value.text()))
+    };
+    let feeds = |(function, _)| {
+        code.has_parameter(function, value.text())
+            && code.call_given(function).is_some_and(|call| Vocabulary("each").is_in(call.callee_text()))
+    };
+    let decorators = successors(code.function_of(test).and_then(Node::previous), |node| node.previous());
+    matches!(code.act(value), Act::Name)
+        && (code.around(test).any(feeds)
+            || decorators.take(4).filter_map(|it| code.call(it.first_named()?)).any(heads))
 }
 
 /// Whether all that a function returns is fields or globals, with no sign that they hold data.
@@ -129,16 +152,16 @@ pub fn are_data<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, returne
     PLAIN.is_in(declared) || declared.ends_with("[]") || returned.iter().take(8).any(is_data)
 }
 
-/// Some functions and all of the project's that they call, if those are few.
+/// Some functions and the nearest of the project's that they call.
 pub struct Work<'w, 'a> {
     world: &'w World<'a>,
     functions: Vec<Place>,
 }
 
 impl<'w, 'a> Work<'w, 'a> {
-    pub fn of(world: &'w World<'a>, mut functions: Vec<Place>) -> Option<Self> {
+    pub fn of(world: &'w World<'a>, mut functions: Vec<Place>) -> Self {
         for at in 0..=MOST_FUNCTIONS {
-            let Some(&caller) = functions.get(at) else { return Some(Self { world, functions }) };
+            let Some(&caller) = functions.get(at) else { break };
             let names = world.unit(caller).mentions.iter();
             for called in names.flat_map(|name| world.places_known(caller.file, *name)) {
                 if functions.len() <= MOST_FUNCTIONS && !functions.contains(&called) {
@@ -146,7 +169,12 @@ impl<'w, 'a> Work<'w, 'a> {
                 }
             }
         }
-        None
+        Self { world, functions }
+    }
+
+    /// Whether a reader could follow all of it.
+    pub fn is_small(&self) -> bool {
+        self.functions.len() <= MOST_FUNCTIONS
     }
 
     fn mentions(&self) -> impl Iterator<Item = Id> {
@@ -154,7 +182,7 @@ impl<'w, 'a> Work<'w, 'a> {
     }
 
     pub fn is_volatile(&self) -> bool {
-        let volatile: Vec<_> = VOLATILE.split(' ').map(id).collect();
+        let volatile: Vec<_> = VOLATILE.split(' ').chain([OPTIONAL_IMPORT]).map(id).collect();
         self.mentions().any(|name| volatile.contains(&name))
     }
 

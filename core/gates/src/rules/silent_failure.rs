@@ -20,6 +20,7 @@ list, where the code shows that the failure matters:
 - A function hands its own argument on, and goes on as if that had worked.
 - A short function with no branches is there to do one thing, and swallows any failure of it.
 - Any error at all of several steps, or of a function's main work, is dropped with no comment to say why.
+- So is the failure to read a configuration, to write or send data, or of a call that is waited for.
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
@@ -67,10 +68,11 @@ const DIAGNOSTICS: Vocabulary = Vocabulary("debug log logger console print telem
 /// They ask for something that may just not be on offer here, and failing is how they say no.
 const PROBES: Vocabulary = Vocabulary(
     "os sys platform signal locale ctypes curses navigator window document stdout stderr require import url \
-     stat access getattr setattr validate verify ensure",
+     stat lstat access mkdir getattr setattr validate verify ensure",
 );
 const READS: Vocabulary = Vocabulary("open read");
 const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
+const SETTINGS: Vocabulary = Vocabulary("config configuration settings");
 const SAVES: Vocabulary = Vocabulary("save persist commit upload charge");
 const SERVICES: Vocabulary = Vocabulary("requests httpx axios api db database client");
 /// What is asked of a service, where it changes something.
@@ -156,10 +158,15 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
     let calls: Vec<_> = code.calls_in(handler.guarded).collect();
     let literal = default.map(|(_, literal)| literal);
     let at_stake = data_at_stake(code, handler, &calls, literal);
+    // Where success returns nothing either, null tells the caller nothing.
+    let is_mute = literal
+        .is_none_or(|it| matches!(it, Literal::Null | Literal::Undefined) && !returns_value(code, handler));
     let matters = at_stake.is_some()
         || default.is_none() && handler.breadth == Breadth::Everything && passes_argument(code, handler)
         || is_the_job(code, handler, &calls, literal)
-        || is_blanket(code, handler, &calls, literal);
+        || !gives_reason(code, handler)
+            && (is_blanket(code, handler, &calls, literal.filter(|_| !is_mute))
+                || is_mute && transfers(code, handler, &calls));
     if handler.breadth == Breadth::Answer
         || !matters
         || is_best_effort(code, handler, &calls)
@@ -219,16 +226,16 @@ fn data_at_stake<'a>(
     })
 }
 
-/// Whether it takes any error of several steps, or of the function's main work, and gives no reason.
+/// Whether it takes any error of several steps, or of the function's main work.
 fn is_blanket<'a>(
     code: &Code<'a>,
     handler: &Swallowed<'a>,
     calls: &[Call<'a>],
     default: Option<Literal>,
 ) -> bool {
-    let (lines, steps) = (handler.node.span(), code.statements(handler.guarded).len());
+    let steps = code.statements(handler.guarded).len();
     let is_work = match default {
-        None => steps > 1 || code.is_main_work(handler.attempt()),
+        None => steps > 1 || code.is_main_work(handler.attempt()) && owner(code, handler).is_some(),
         // Null can say that something failed.
         Some(Literal::Null | Literal::Undefined) => false,
         Some(_) => steps > 1 && code.is_main_work(handler.attempt()),
@@ -238,7 +245,34 @@ fn is_blanket<'a>(
         && is_work
         && !calls.is_empty()
         && !code.within(handler.body).any(|(_, act)| matches!(act, Act::Jump))
-        && code.comments_on(lines.line, lines.end_line).next().is_none()
+}
+
+fn returns_value<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let function = code.function_of(handler.guarded);
+    code.within(function.unwrap_or(code.root)).any(|(node, act)| {
+        matches!(act, Act::Return(Some(_)))
+            && code.function_of(node) == function
+            && !handler.node.contains(node)
+    })
+}
+
+fn gives_reason<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let lines = handler.node.span();
+    code.comments_on(lines.line, lines.end_line).any(|comment| comment.contains(char::is_alphabetic))
+}
+
+/// Whether what is guarded reads a file that matters, writes data out, or hands data to something that it waits for.
+fn transfers<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
+    let has = |verbs: Vocabulary| calls.iter().any(|call| verbs.starts(call.name) || verbs.ends(call.name));
+    let sends = |call: &Call<'a>| {
+        let is_awaited = call.node.parent().is_some_and(|outer| matches!(code.act(outer), Act::Await(_)));
+        let is_output = call.name == "write"
+            || handler.breadth == Breadth::Everything && (is_awaited || Vocabulary("send").starts(call.name));
+        is_output && call.arguments().any(|given| code.literal(given).is_none())
+    };
+    let loads = has(READS)
+        && (has(PARSES) || SETTINGS.is_in(&code.place(handler.node)) || code.is_main_work(handler.attempt()));
+    matches!(code.act(handler.guarded), Act::Block) && (loads || calls.iter().any(sends))
 }
 
 /// Whether what is guarded only fetches a value for the code after it.
@@ -298,15 +332,15 @@ fn is_the_job<'a>(
     }
     if handler.breadth == Breadth::Fault {
         // To name the error is to expect it, as from a conversion. It is hidden only if it stops real work.
-        let transfers = |call: &Call<'a>| {
+        let is_work = |call: &Call<'a>| {
             SAVES.starts(call.name)
                 || default.is_some() && READS.starts(call.name)
-                || Vocabulary("load loads fetch").starts(call.name)
+                || Vocabulary("load fetch").starts(call.name)
                 || SERVICES.ends(call.receiver_text())
                 || call.name == "write" && call.arguments().all(|given| code.literal(given).is_none())
         };
         let is_deed = passes_argument(code, handler) && calls.iter().all(|call| call.receiver.is_none());
-        return is_whole && (is_deed || calls.iter().any(transfers));
+        return is_whole && (is_deed || calls.iter().any(is_work));
     }
     let is_optional = words(returns).count() > 1 && Vocabulary("none optional null undefined").is_in(returns);
     let takes_in = |call: &Call<'a>| {
@@ -323,9 +357,12 @@ fn is_the_job<'a>(
         None => is_optional,
         _ => false,
     };
-    // A value that is only refined, as in `name = decode(name)`, is its own fallback.
+    // A value that is only refined, as in `name = decode(name)`, or that was set before, is its own fallback.
     let refines = code.within(handler.guarded).any(|(_, act)| {
-        matches!(act, Act::Assign { target, value, .. } if code.mentions(value, target).next().is_some())
+        let Act::Assign { target, value, .. } = act else { return false };
+        let is_fallback =
+            |it: Node<'a>| value.contains(it) || it.id() < handler.guarded.id() && code.is_assigned(it);
+        code.mentions(body, target).any(is_fallback)
     });
     // To read or set a property is to ask whether it is there, and a call on the object alone is housekeeping.
     let computes = code.within(handler.guarded).any(|(node, act)| match act {
@@ -342,7 +379,7 @@ fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a
         let head = words(call.callee_text()).next().unwrap_or_default();
         let is_release = RELEASES.starts(call.name) || call.name == "delete";
         is_release && !SERVICES.ends(call.receiver_text())
-            || Vocabulary("close stop").is_in(call.name)
+            || Vocabulary("close stop").is_in(call.name) || call.name == "flush" && calls.len() > 1
             || PROBES.has(head)
             || PROBES.starts(call.name)
             || PROBES.ends(call.receiver_text())
@@ -360,6 +397,7 @@ fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a
         || is_unwinding
         || is_refillable
         || AFTERMATHS.is_in(function)
+        || DIAGNOSTICS.has(function)
         || Vocabulary("debug").is_in(function)
         || RELEASES.starts(function) && !Vocabulary("remove cancel").starts(function)
         || code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Import))
@@ -384,8 +422,18 @@ fn is_answer<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Liter
         }
         _ => false,
     });
+    // A service that refuses gets the same answer as one that cannot be reached.
+    let is_foreseen = default == Some(Literal::Null)
+        && code.within(handler.guarded).any(|(_, act)| {
+            let Act::If { condition, then } = act else { return false };
+            Vocabulary("ok status").is_in(condition.text())
+                && code
+                    .within(then)
+                    .any(|(_, act)| matches!(act, Act::Return(Some(it)) if code.literal(it) == default))
+        });
     let is_predicate = matches!(code.act(scope), Act::Function { returns, .. } if returns.trim_start_matches([':', ' ']).starts_with("bool"));
     tells_outcome
+        || is_foreseen
         || is_predicate
         || PREDICATES.starts(function)
         || PREDICATES.ends(function)

@@ -8,7 +8,7 @@ use claimant_syntax::conduct::{Act, Role};
 use super::checks::origin;
 use super::code::{Call, Code};
 use super::handles::{KEEPERS, is_field};
-use super::lifetimes::owner;
+use super::lifetimes::{ATTACHING, Life, life, owner};
 use super::words::{RELEASES, Vocabulary};
 
 /// What emits one of these is about to take its listeners with it.
@@ -46,8 +46,9 @@ pub fn source<'a>(code: &Code<'a>, call: Call<'a>) -> Source {
     let Some(receiver) = call.receiver else {
         return if code.is_imported(call.name) { Source::Global } else { Source::Unknown };
     };
-    // A stream that is asked for by a call is often a single answer.
+    // A stream that is asked for by a call is often a single answer. An effect must cancel even that.
     let is_answer = call.name == "subscribe"
+        && life(code, call.node) != Life::Effect
         && path(code, receiver)
             .take_while(|part| code.call(*part).is_some() || is_callee(code, *part))
             .filter_map(|part| code.call(part))
@@ -173,11 +174,16 @@ fn parameter<'a>(code: &Code<'a>, function: Node<'a>, name: &str) -> Option<Sour
     let has_more = found.next().is_some_and(|sign| sign.text().starts_with([':', '=', '?']));
     let declaration = found.parent().filter(|_| has_more).unwrap_or(found);
     let has_default = declaration.named_children().last().is_some_and(|last| code.call(last).is_some());
+    let is_attaching =
+        code.class_of(function).is_some() && code.name(function).is_some_and(|it| ATTACHING.has(it));
+    let is_built = code.conduct.role(function) == Role::Constructor;
     // What a callback is handed comes and goes with its listeners.
     Some(if has_default || code.call_given(function).is_some() {
         Source::Passing
-    } else if code.conduct.role(function) == Role::Constructor {
+    } else if is_built && life(code, function) == Life::View {
         given(code, name, declaration)
+    } else if is_built || is_attaching {
+        Source::Given
     } else {
         Source::Unknown
     })
@@ -225,7 +231,10 @@ fn is_tied<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
     let Some(first) = call.arguments().next().filter(|_| call.name == "subscribe") else { return false };
     let first = if let Act::Assign { value, .. } = code.act(code.bare(first)) { value } else { first };
     let is_subscriber = match code.call(origin(code, owner, first)) {
-        Some(maker) => maker.name != "bind" && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name),
+        Some(maker) => {
+            let wraps = maker.arguments().take(1).any(|it| matches!(code.act(it), Act::Function { .. }));
+            maker.name != "bind" && !wraps && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name)
+        }
         None => code.name(first).is_some_and(|name| SUBSCRIBERS.ends(name)),
     };
     let awaits_completion = matches!(code.act(first), Act::Collection)

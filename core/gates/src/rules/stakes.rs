@@ -12,15 +12,18 @@ use super::words::{Vocabulary, is_upper_case, words};
 /// A constant with one of these in its name says that it is a limit.
 pub const BOUNDS: Vocabulary =
     Vocabulary("max min maximum minimum limit threshold cap capacity quota most least");
-const RETRIES: Vocabulary = Vocabulary("retries retry attempts");
+const RETRIES: Vocabulary = Vocabulary("retries retry attempts tries reconnects redirects");
 const LOGGERS: Vocabulary = Vocabulary("log logger logging console print warnings debug warn");
 /// No test can stop one of these at the limit.
 const CLOCKS: Vocabulary = Vocabulary("now time monotonic counter hrtime");
 /// What these calls give varies smoothly, and so does a coordinate.
 const MEASURES: Vocabulary = Vocabulary("abs hypot sqrt distance random");
 const AXES: Vocabulary = Vocabulary("x y");
-/// Callers do not see how large these are.
-const PLUMBING: Vocabulary = Vocabulary("buffer log logged");
+/// One more or less of these changes nothing that a caller relies on.
+const PLUMBING: Vocabulary =
+    Vocabulary("buffer log logged logging repr display preview cache scrollback timeout id");
+/// A branch that speaks of one of these turns something away.
+const REFUSALS: Vocabulary = Vocabulary("error errors reject fail invalid abort too exceeds exceeded");
 /// A function of up to about a dozen lines, in nodes. Its limit is what it is about.
 const SHORT: usize = 160;
 
@@ -90,17 +93,31 @@ impl<'a> Bound<'a> {
         });
         let whole = code.named_function_of(self.comparison).map_or(function, |(named, _)| named);
         let name = self.limit.text();
-        let is_named = code.name(self.limit).is_some_and(is_upper_case) || BOUNDS.is_in(name);
-        let settles = whole.subtree().len() <= SHORT && is_named && !PLUMBING.is_in(name);
+        let function_name = code.name(whole).unwrap_or_default();
+        // Tests cannot choose what a private function is given.
+        let is_named = code.name(self.limit).is_some_and(is_upper_case) && !function_name.starts_with('_')
+            || BOUNDS.is_in(name);
+        let is_plumbing = PLUMBING.is_in(name) || Vocabulary("repr log debug").is_in(function_name);
+        let settles = whole.subtree().len() <= SHORT && is_named;
         let is_counted = parts.iter().any(|(part, _)| code.is_length(*part));
         let turns_away = match (act, ending(code, user, act)) {
             (_, Some(Act::Raise(_))) => true,
-            (Act::If { .. }, Some(Act::Return(_))) => is_counted && BOUNDS.is_in(name),
+            _ if is_plumbing => return false,
+            (Act::If { then, .. }, _) if refuses(code, then) => true,
+            (Act::If { .. }, Some(Act::Return(_))) if is_counted && BOUNDS.is_in(name) => true,
             _ => RETRIES.is_in(name),
         };
         let is_exact = !calls(MEASURES) && !parts.iter().any(is_coordinate);
-        !calls(CLOCKS) && (turns_away || settles && is_own && is_exact)
+        !calls(CLOCKS) && (turns_away || settles && (is_own || is_counted) && is_exact)
     }
+}
+
+/// Whether a short branch with no choice of its own speaks of an error.
+fn refuses<'a>(code: &Code<'a>, branch: Node<'a>) -> bool {
+    let mut leaves = branch.subtree().filter(|part| part.subtree().len() == 1);
+    branch.subtree().len() <= SHORT / 2
+        && !code.within(branch).any(|(_, act)| matches!(act, Act::If { .. }))
+        && leaves.any(|leaf| REFUSALS.is_in(leaf.text()))
 }
 
 /// Whether it is the variable of a loop, or of a comprehension, that it stands in.

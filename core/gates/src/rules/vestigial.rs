@@ -5,7 +5,8 @@ use claimant_syntax::conduct::{Act, Callee, Literal, Purpose, Role};
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
-use super::words::{Id, Vocabulary, brief, id, words};
+use super::markers::{MARKERS, markers};
+use super::words::{Id, Vocabulary, id, words};
 use super::world::World;
 use super::{Gate, Mode, Note};
 
@@ -14,14 +15,15 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A marker of unfinished work, or a stub that is not implemented",
     help: "finish it, or move it to the issue tracker and remove it",
-    explanation: r#"Reports `TODO`, `FIXME` and `TBD` where they mark a comment, and code that only says that
-it is not implemented.
+    explanation: r#"Reports `TODO`, `FIXME` and `TBD` where they mark a comment that names work or stands in an
+empty function, and code that only says that it is not implemented.
 
 Unfinished work that is merged looks finished, until something calls it.
 
 It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
 methods that are left for subclasses, a subclass's refusal of what it inherits, errors that turn away input or
-say that something is deliberately unsupported, and a marker that only asks a question.
+say that something is deliberately unsupported, examples and documentation, and a marker that says nothing,
+asks a question, or only muses, with a word such as "consider" or "maybe".
 
 Bad:
 
@@ -41,14 +43,12 @@ class Gateway(ABC):
 ```"#,
 };
 
-const MARKERS: [&str; 3] = ["TODO", "FIXME", "TBD"];
 const UNFINISHED: Vocabulary = Vocabulary("todo fixme tbd yet later soon");
 const DELIBERATE: Vocabulary = Vocabulary(
     "subclass subclasses subclassed override overridden overriding abstract derived child must should \
      supported unsupported support supports cannot instead only unavailable",
 );
 const REASONS: Vocabulary = Vocabulary("because rather instead unsupported");
-const ASKING: Vocabulary = Vocabulary("should could would can is are does why what how");
 const BASES: Vocabulary = Vocabulary("base abstract mixin interface protocol");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -73,68 +73,18 @@ struct Method {
     says_missing: bool,
     /// Its own class relies on it, as on a constructor.
     is_hook: bool,
+    /// Its class has a working method, and so is no mere interface.
+    is_in_working_class: bool,
 }
 
 pub fn examine(code: &Code) -> Vestiges {
-    let documentation = code.within(code.root).filter(|(_, act)| matches!(act, Act::Nothing));
-    let documentation = documentation.map(|(node, _)| (node.text(), node.span().line, true));
-    let mut found = Vec::new();
-    for (text, first, is_prose) in
-        code.comments.iter().map(|(text, line)| (*text, *line, false)).chain(documentation)
-    {
-        for (line, text) in (first..).zip(text.lines()) {
-            let Some(marked) = marked(text, is_prose).filter(|marked| !only_asks(marked)) else { continue };
-            let subject = brief(marked.trim_end_matches(['*', '/', '"', '\'']));
-            found.push(Vestige {
-                method: None,
-                note: Note { line, message: format!("unfinished work: {subject}"), subject },
-            });
-        }
-    }
+    let mut found: Vec<_> = markers(code).into_iter().map(|note| Vestige { method: None, note }).collect();
     found.extend(code.source().filter_map(|(node, act)| stub(code, node, act)));
     let promises = code.source().filter_map(|(node, act)| match act {
         Act::Function { name, .. } if code.conduct.role(node) == Role::Abstract => Some(id(name)),
         _ => None,
     });
     Vestiges { found, promises: promises.collect() }
-}
-
-/// Whether what follows a marker is a question, and so names no work.
-fn only_asks(marked: &str) -> bool {
-    let (marker, rest) = marked.split_at(marked.find(|letter: char| !letter.is_alphabetic()).unwrap_or(0));
-    let rest = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(rest, |(_, rest)| rest);
-    let is_question = rest.trim_end_matches(['*', '/', ' ']).ends_with('?');
-    // A question that runs on to the next line is known by how it opens.
-    let opens_question = ASKING.starts(rest)
-        && words(rest).nth(1).is_some_and(|word| Vocabulary("we i this it there").has(word));
-    opens_question || is_question && (ASKING.starts(rest) || marker.eq_ignore_ascii_case("TODO"))
-}
-
-/// The line from its marker on.
-fn marked(line: &str, is_prose: bool) -> Option<&str> {
-    let opening =
-        line.trim_start_matches(|letter: char| letter.is_whitespace() || "/*#!-@[\"'".contains(letter));
-    let is_label = |rest: &str| rest.starts_with([':', '(']);
-    let ends_word = |rest: &str| {
-        !rest.starts_with(|letter: char| letter.is_alphanumeric() || "_`'/".contains(letter))
-            && !rest.starts_with(".md")
-    };
-    MARKERS.iter().find_map(|marker| {
-        if let Some((word, rest)) =
-            opening.split_at_checked(marker.len()).filter(|(word, _)| word.eq_ignore_ascii_case(marker))
-        {
-            let is_tag = line[..line.len() - opening.len()].ends_with('@');
-            let is_plain = !is_prose && (word == *marker || rest.trim().is_empty());
-            return (ends_word(rest) && (is_label(rest) || is_tag || is_plain)).then_some(opening);
-        }
-        let (before, from) = line.split_at(line.find(marker)?);
-        let rest = &from[marker.len()..];
-        let is_quoted = before.matches(['`', '"']).count() % 2 == 1;
-        let starts_clause = before.trim_end().ends_with(['.', ';', '#', '-', '(', ':'])
-            || rest.trim_end_matches(['.', ' ', '*', '/']).is_empty() && *marker == "TBD";
-        let is_word = before.ends_with([' ', '(', '#']) && ends_word(rest);
-        (is_word && !is_prose && !is_quoted && (is_label(rest) || starts_clause)).then_some(from)
-    })
 }
 
 fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
@@ -195,25 +145,40 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
             || code
                 .within(class)
                 .any(|(_, act)| matches!(act, Act::Member { name: used, .. } if used == name)),
+        is_in_working_class: works(code, class),
     });
     (is_whole && !is_deliberate && !is_abstract && code.conduct.role(function) != Role::Implicit)
         .then_some(Vestige { method, note })
 }
 
+fn works<'a>(code: &Code<'a>, class: Node<'a>) -> bool {
+    code.within(class).any(|(node, act)| {
+        let Act::Function { body, .. } = act else { return false };
+        code.conduct.role(node) == Role::Ordinary
+            && code.statements(body).first().is_some_and(|step| !matches!(code.act(*step), Act::Raise(_)))
+    })
+}
+
 pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
     let found = &world.files[file as usize].facts.vestiges.found;
-    let is_unfinished = move |Method { class, name, says_missing, is_hook }| {
+    let is_unfinished = move |Method { class, name, says_missing, is_hook, is_in_working_class }| {
         let is_only_stub =
             || found.iter().filter(|it| it.method.is_some_and(|of| of.class == class)).count() == 1;
         let has_namesake = || world.definitions(name).any(|other| other.class != Some(class));
-        let is_promised = || world.files.iter().any(|file| file.facts.vestiges.promises.contains(&name));
+        let is_promised = || {
+            let mut all = world.files.iter().map(|file| &file.facts.vestiges);
+            let is_left = |of: Method| of.name == name && of.class != class && world.is_base(of.class);
+            all.any(|it| {
+                it.promises.contains(&name) || it.found.iter().filter_map(|it| it.method).any(is_left)
+            })
+        };
         if world.stands_alone(class) {
             // Its heirs may know it by another name.
-            is_only_stub() || !has_namesake()
+            is_only_stub() || is_in_working_class && !is_hook || !has_namesake()
         } else if world.is_base(class) {
-            !is_hook && !has_namesake() && is_only_stub()
+            !is_hook && !has_namesake() && (is_only_stub() || is_in_working_class)
         } else {
-            says_missing || !is_hook && is_only_stub() && (!has_namesake() || is_promised())
+            says_missing || is_only_stub() && (!is_hook && !has_namesake() || is_promised())
         }
     };
     found.iter().filter(move |vestige| vestige.method.is_none_or(is_unfinished)).map(|it| it.note.clone())
