@@ -2,7 +2,6 @@
 
 use anyhow::{Context as _, bail};
 use claimant_claims::accept::{Decision, Signature, Successor, accept};
-use claimant_claims::keys::split_claim;
 use claimant_workspace::conclusion::Conclusion;
 
 use super::Context;
@@ -14,7 +13,7 @@ use crate::report;
   claimant accept fee::free_from_75 --as superseded --note 'The limit is now 80'
   claimant accept old_fee::is_flat --as historical --note 'Fees are gone'")]
 pub struct Args {
-    /// The function, or the function and the claim
+    /// The function, or the function and the claim. FOLDER:: before it names the project
     #[arg(value_name = "KEY[::CLAIM]")]
     key: String,
 
@@ -88,9 +87,9 @@ impl Args {
                 bail!("a bug cannot be accepted: fix the function, and its counterexample stays as a pin")
             }
         };
-        let (key, claim) = split_claim(&self.key);
-        let id = (key, claim.or(self.claim.as_deref()));
+        let id =
+            self.claim.as_ref().map_or_else(|| self.key.clone(), |claim| format!("{}::{claim}", self.key));
         let signature = Signature { by: self.by.clone(), note: self.note.clone() };
-        report::done(context, &accept(&context.workspace, context.adapters, id, &decision, &signature)?)
+        report::done(context, &accept(&context.workspace, context.adapters, &id, &decision, &signature)?)
     }
 }

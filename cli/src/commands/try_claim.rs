@@ -35,7 +35,7 @@ impl Args {
     pub fn run(&self, context: &Context<'_>) -> anyhow::Result<Conclusion> {
         let claim = Claim::inline("try", self.terms.terms(&self.statement)?);
         let catalogs = Catalog::load_all(&context.workspace, context.adapters)?;
-        let (catalog, function) = trial::find_function(&catalogs, &self.key)?;
+        let (catalog, function) = claimant_claims::address::find_function(&catalogs, &self.key)?;
         let claims = trial::run(
             &context.workspace,
             catalog,

@@ -148,3 +148,28 @@ fn a_bare_acceptance_passes_nothing_and_lapses_with_its_code() {
     repo.replace("m.py", "100", "99").verify();
     assert_eq!(repo.record("m.cap")["claims"][0]["acceptance_history"], json!(["a reviewer"]));
 }
+
+#[test]
+fn a_key_that_two_projects_have_is_told_apart_by_its_claim_or_its_folder() {
+    let repo = Repo::new();
+    for (folder, own) in [(".", "of_root"), ("api", "of_api")] {
+        let claims = ["both", own].map(|name| format!("{{name: {name}, statement: 'f(1) == 1'}}")).join(", ");
+        repo.write(&format!("{folder}/pyproject.toml"), "").write(&format!("{folder}/m.py"), SOURCE);
+        repo.write(&format!("{folder}/m.claims.yaml"), &format!("m.cap: {{claims: [{claims}]}}"));
+    }
+    repo.verify().passes();
+    let retired = || {
+        ["", "api/"]
+            .map(|at| repo.read(&format!("{at}.claimant/records/m.cap.yaml")).matches("for a reason").count())
+    };
+    accept(&repo, &["m.cap::both", "--as=historical"]).shows(2, &["`.::m.cap::both` or `api::m.cap::both`"]);
+    accept(&repo, &["m.cap::of_api", "--as=historical"]).shows(0, &[]);
+    assert_eq!(retired(), [0, 1]);
+    accept(&repo, &[".::m.cap::both", "--as=historical"]).shows(0, &[]);
+    assert_eq!(retired(), [1, 1]);
+    accept(&repo, &["api::cap", "both", "--as=historical"]).shows(0, &[]);
+    assert_eq!(retired(), [1, 2]);
+    repo.run(&["show", ".::m.cap"]).shows(0, &["of_root"]);
+    repo.json(&["try", "api::cap", "f(2) == 2"]).passes();
+    repo.run(&["try", "cap::of_root", "f(2) == 2"]).shows(2, &["names a claim"]);
+}

@@ -6,12 +6,12 @@ use claimant_workspace::problem::{Problem, did_you_mean};
 use claimant_workspace::project::Workspace;
 use serde_yaml::Mapping;
 
+use crate::address::{Found, find};
 use crate::catalog::{Catalog, Function};
 use crate::check::Task;
 use crate::claim::{Claim, Difference, Terms};
 use crate::keys::Target;
 use crate::record::{Exit, Fields, Record, Records, Row, timestamp};
-use crate::trial::find_function;
 use crate::verdict::{Stance, Verdict};
 use claimant_languages::Adapters;
 
@@ -56,26 +56,27 @@ struct Case<'a> {
 pub(crate) fn amend(
     workspace: &Workspace,
     adapters: &Adapters,
-    key: &str,
-    change: impl FnOnce(&Catalog<'_>, &Function, &mut Records) -> Result<String, Problem>,
+    id: &str,
+    change: impl FnOnce(&Found<'_, '_, '_>, &mut Records) -> Result<String, Problem>,
 ) -> anyhow::Result<String> {
     let _lock = lock_folder(&workspace.projects[0].repository)?;
     let catalogs = Catalog::load_all(workspace, adapters)?;
-    let (catalog, function) = find_function(&catalogs, key)?;
-    let mut records = catalog.records.clone();
-    let done = change(catalog, &function, &mut records)?;
-    records.save(catalog.project)?;
+    let found = find(&catalogs, id)?;
+    let mut records = found.catalog.records.clone();
+    let done = change(&found, &mut records)?;
+    records.save(found.catalog.project)?;
     Ok(done)
 }
 
 pub fn accept(
     workspace: &Workspace,
     adapters: &Adapters,
-    (key, name): (&str, Option<&str>),
+    id: &str,
     decision: &Decision,
     signature: &Signature,
 ) -> anyhow::Result<String> {
-    amend(workspace, adapters, key, |catalog, function, records| {
+    amend(workspace, adapters, id, |found, records| {
+        let (catalog, function, key, name) = (found.catalog, &found.function, found.key, found.claim);
         if function.claims.is_empty() && catalog.record(function).is_none() {
             let keys = catalog.functions.keys().map(String::as_str);
             return Err(Problem::new(format!("`{key}` has no claims{}", did_you_mean(key, keys))));

@@ -1,6 +1,7 @@
 //! Declared claims, their checking, the ladder and the records.
 
 pub mod accept;
+pub mod address;
 pub mod catalog;
 pub mod check;
 pub mod claim;

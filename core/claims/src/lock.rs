@@ -5,6 +5,7 @@ use claimant_workspace::problem::Problem;
 use claimant_workspace::project::Workspace;
 
 use crate::accept::{Signature, amend, signed};
+use crate::address::names_a_claim;
 use crate::catalog::{Catalog, Function};
 use crate::record::Fields;
 use crate::report::Notice;
@@ -13,11 +14,14 @@ use crate::report::Notice;
 pub fn lock(
     workspace: &Workspace,
     adapters: &Adapters,
-    key: &str,
+    id: &str,
     signature: Option<&Signature>,
 ) -> anyhow::Result<String> {
-    amend(workspace, adapters, key, |catalog, function, records| {
-        let key = &function.key;
+    amend(workspace, adapters, id, |found, records| {
+        let (catalog, function, key) = (found.catalog, &found.function, &found.function.key);
+        if found.claim.is_some() {
+            return Err(names_a_claim(id, key));
+        }
         let Some(signature) = signature else {
             let record = records.current.get_mut(key).filter(|record| record.locked_form().is_some());
             let record = record.ok_or_else(|| Problem::new(format!("`{key}` is not locked")))?;

@@ -10,12 +10,12 @@ use serde::Serialize;
 use serde_yaml::Value as Yaml;
 pub use timeline::{Moment, Timeline};
 
+use crate::address::{Found, find};
 use crate::catalog::{Catalog, Function, no_claims};
 use crate::declared::docs;
 use crate::evidence::{Evidence, Freshness, Signed, Wording, as_text, survey};
 use crate::keys::{Target, last_name};
 use crate::record::{Exit, Fields, Record, Row};
-use crate::trial::find_function;
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -122,8 +122,7 @@ pub fn one<'c, 'w>(
     catalogs: &'c [Catalog<'w>],
     selector: &str,
 ) -> Result<(&'c Catalog<'w>, Profile), Problem> {
-    let (key, name) = crate::keys::split_claim(selector);
-    let (catalog, function) = find_function(catalogs, key)?;
+    let Found { catalog, function, key, claim: name } = find(catalogs, selector)?;
     let survey = survey(catalog, &workspace.config);
     let evidence = match (survey.get(function.key.as_str()), &function.target) {
         (Some(evidence), _) => evidence.as_slice(),

@@ -5,6 +5,7 @@ use claimant_workspace::project::Workspace;
 use claimant_workspace::snapshot::Snapshot;
 
 use super::{Question, as_problem};
+use crate::address::find_function;
 use crate::catalog::{Catalog, Function};
 use crate::check::Task;
 use crate::check::lab::Lab;
@@ -12,7 +13,6 @@ use crate::check::names::{Named, find_subject};
 use crate::check::schedule::Labs;
 use crate::check::session::Session;
 use crate::keys::Target;
-use crate::trial::find_function;
 use claimant_languages::Adapters;
 
 /// `[FOLDER::]KEY[@REVISION]`
@@ -62,8 +62,7 @@ impl<'a> Address<'a> {
 
     pub fn find<'c, 'w>(&self, catalogs: &'c [Catalog<'w>]) -> Result<(&'c Catalog<'w>, Function), Problem> {
         let searched = if self.folder.is_some() { &catalogs[..1] } else { catalogs };
-        let (catalog, function) = find_function(searched, self.key)
-            .map_err(|problem| problem.help("write the full key, or name the project, as FOLDER::KEY"))?;
+        let (catalog, function) = find_function(searched, self.key)?;
         match (self.revision, &function.target) {
             // An installed function has no earlier self, and looking for one could find the project's present code.
             (Some(revision), Target::Elsewhere(_)) => {
