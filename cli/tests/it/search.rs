@@ -100,3 +100,28 @@ fn marks_do_not_change_what_javascript_does() {
     ]);
     repo.verify().passes();
 }
+
+#[test]
+fn sets_and_records_come_in_other_orders() {
+    let repo = Repo::new();
+    repo.write(
+        "m.ts",
+        "export const first = (size: { width: number; height: number }) => Object.values(size)[0];
+         export const lead = (all: { a: boolean; b: boolean }[]) => all.map((it) => Object.keys(it)[0]);
+         export const flags = (it: { a: boolean; b: boolean }) => Object.keys(it).join('');
+         export const joined = (names: Set<'a' | 'b' | 'c'>) => [...names].join('');
+         export const wide = (size: { width: number; height: number }) => size.width < 500;",
+    );
+    repo.claims(&[
+        ("m.first::drawn", "f(size) == size['width']", ""),
+        ("m.lead::nested", "'b' not in f(all)", ""),
+        ("m.flags::whole", "f(it) == 'ab'", ""),
+        ("m.joined::set", "f(names) != 'bca'", ""),
+        ("m.wide::any_order", "f(size)", ""),
+    ]);
+    let refuted = ["drawn", "nested", "whole", "set", "any_order"].map(|name| (name, "falsified"));
+    repo.verify().has(&refuted).refutes("drawn", json!({"size": {"height": 1.0, "width": 0.0}}));
+    // The pins keep their order.
+    repo.json(&["verify", "--force", "--trials", "1"]).has(&refuted);
+    repo.run(&["verify", "wide"]).shows(1, &["'width': 500, 'height': 0"]);
+}

@@ -200,3 +200,10 @@ fn tables_are_tried_with_the_keys_that_objects_inherit() {
         verified.json
     );
 }
+
+#[test]
+fn the_places_of_a_destructured_rest_parameter_keep_their_names() {
+    let repo = Repo::new();
+    repo.write("m.ts", "export const pick = (...[text, shown]: [string, () => void]) => shown && text;");
+    repo.run(&["suggest"]).shows(0, &["`shown` has no domain"]);
+}

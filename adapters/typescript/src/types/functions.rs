@@ -111,7 +111,10 @@ impl Evaluator<'_> {
             let optional = formal.arity == Arity::Optional;
             return vec![Parameter { name, passing: Passing::Either, domain, optional, default }];
         }
-        let numbered = |(at, item)| algebra::field(&format!("{name}{at}"), item, false);
+        let numbered = |(at, item): (usize, _)| {
+            let own = formal.places.get(at).cloned().flatten();
+            algebra::field(&own.unwrap_or_else(|| format!("{name}{at}")), item, false)
+        };
         let (leading, domain) = match domain {
             Some(Domain::Tuple(items)) => return items.into_iter().enumerate().map(numbered).collect(),
             Some(Domain::List(items)) => (vec![items.item.clone(); items.length.min], Some(items.item)),

@@ -188,6 +188,8 @@ pub(super) struct Signature {
 
 pub(super) struct Formal {
     pub name: String,
+    /// What a rest parameter such as `...[a, b]` calls each of its places.
+    pub places: Vec<Option<String>>,
     pub arity: Arity,
     pub annotation: Option<Type>,
     pub default: Option<Expression>,

@@ -58,7 +58,7 @@ pub struct Prover<'a> {
     members: IndexSet<Symbol>,
     /// Whether it is to try for a proof at all.
     wanted: bool,
-    /// Whether a call may be given a set, dict or record that was tried in only one of its orders.
+    /// Whether a call may be given a set, dict or record that was not tried in all of its orders.
     one_order: bool,
 }
 
@@ -145,7 +145,7 @@ impl<'a> Prover<'a> {
             (false, _) => Some(objection.clone()),
             _ if self.world.has_unread_methods() => Some(objection.clone()),
             (true, true) => {
-                Some("the members of a set, dict or record were tried in one order only".to_owned())
+                Some("the members of a set, dict or record may not have been tried in every order".to_owned())
             }
             (true, false) => None,
         }

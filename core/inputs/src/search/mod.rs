@@ -5,6 +5,7 @@ mod axis;
 mod clues;
 mod feedback;
 mod graft;
+mod orders;
 mod relate;
 mod sampler;
 mod targets;
@@ -55,6 +56,8 @@ pub struct Inputs<'a> {
     /// The space of whole inputs, as tuples.
     space: Space,
     sampler: Sampler,
+    /// Shuffles sets and records, if there are any.
+    shuffler: Option<Rng>,
     whole: bool,
     /// How many inputs are sure to be asked for.
     trials: usize,
@@ -116,8 +119,11 @@ impl<'a> Inputs<'a> {
         let clues = Clues::new(hints, &mut rng);
         let mut all = space.all_within(whole_limit.max(1));
         let mut stages = Vec::new();
+        let mut shuffler = orders::has_orders(&space).then(|| Rng::with_seed(!seed));
         if let Some(all) = &mut all {
             all.sort_by_cached_key(size);
+            let others = shuffler.as_mut().map(|rng| orders::others(&space, all, trials, rng));
+            all.extend(others.into_iter().flatten());
         } else {
             stock(&mut space, &clues, pool, (trials / 2).clamp(16, 2_000));
             let variables = space.children();
@@ -142,6 +148,7 @@ impl<'a> Inputs<'a> {
         Self {
             space,
             sampler: Sampler::new(rng, clues),
+            shuffler,
             whole: all.is_some(),
             trials,
             seen: Seen::with_capacity(trials.min(LISTED)),
@@ -154,7 +161,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// Whether the inputs are every point of the domain.
+    /// Whether the inputs are every point of the domain. Some then come again, with sets and records in other orders.
     pub fn is_whole(&self) -> bool {
         self.whole
     }
@@ -246,7 +253,7 @@ impl<'a> Inputs<'a> {
         while !self.stages.is_empty() {
             if let Some(input) = self.suggest().filter(|input| self.admit(input)) {
                 self.found += 1;
-                return Some(input);
+                return Some(self.in_any_order(input));
             }
             repeats += usize::from(matches!(self.stages[..], [(Stage::Random, _)]));
             if repeats == REPEATS_TO_LIST
@@ -263,6 +270,14 @@ impl<'a> Inputs<'a> {
             }
         }
         None
+    }
+
+    /// A third of the inputs have their sets and records shuffled, unless that gives one that has been given out.
+    fn in_any_order(&mut self, input: Vec<Value>) -> Vec<Value> {
+        let Some(rng) = self.shuffler.as_mut().filter(|_| self.found.is_multiple_of(3)) else { return input };
+        let variables = self.space.variables().zip(&input);
+        let other: Vec<_> = variables.map(|(space, value)| orders::reordered(space, value, rng)).collect();
+        if self.admit(&other) { other } else { input }
     }
 
     fn keep(&mut self, input: &[Value]) {

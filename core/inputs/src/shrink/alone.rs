@@ -26,7 +26,7 @@ pub fn simpler(space: &Space, value: &Value, step: usize) -> Option<Vec<Value>> 
         }
         Shape::Line(_) | Shape::Floats(_) => numbers::simpler(space, value),
         Shape::Collection(collection) => simpler_collection(collection, &collection.items(value)?),
-        Shape::Product(product) => without_optionals(product, product.split(value)?),
+        Shape::Product(product) => simpler_product(product, value)?,
         Shape::Array(array) => smaller_arrays(array, value)?,
         Shape::Union(members) => {
             let earlier = members.iter().take_while(|member| !member.contains(value));
@@ -80,15 +80,23 @@ fn simpler_collection(collection: &Collection, items: &[Value]) -> Vec<Value> {
         .collect()
 }
 
-fn without_optionals(product: &Product, parts: Vec<Option<Value>>) -> Vec<Value> {
+/// A record with its keys in their declared order, and then the value without optional parts.
+fn simpler_product(product: &Product, value: &Value) -> Option<Vec<Value>> {
+    let parts = product.split(value)?;
     let present: Vec<usize> =
         (0..parts.len()).filter(|&index| product.slots[index].optional && parts[index].is_some()).collect();
     let without = |indices: &[usize]| {
         let mut parts = parts.clone();
         indices.iter().for_each(|&index| parts[index] = None);
-        product.join(parts)
+        product.rejoin(parts, value)
     };
-    [&present[..]].into_iter().chain(present.chunks(1)).filter_map(without).collect()
+    let in_order = product.join(parts.clone()).filter(|it| matches!(it, Value::Dict(_)) && it != value);
+    Some(
+        in_order
+            .into_iter()
+            .chain([&present[..]].into_iter().chain(present.chunks(1)).filter_map(without))
+            .collect(),
+    )
 }
 
 /// The array with one slice taken out along one axis or along all, or with every item at its simplest.

@@ -52,7 +52,7 @@ impl Space {
             Shape::Product(product) => {
                 let mut parts = product.split(value)?;
                 *parts.iter_mut().flatten().nth(index)? = part;
-                product.join(parts)
+                product.rejoin(parts, value)
             }
             Shape::Array(array) => {
                 let (shape, mut items) = array.split(value)?;

@@ -120,6 +120,18 @@ impl Product {
         })
     }
 
+    /// As [`Self::join`], but a record's keys keep the order that they have in `model`.
+    pub fn rejoin(&self, parts: Vec<Option<Value>>, model: &Value) -> Option<Value> {
+        match (self.join(parts)?, model) {
+            (Value::Dict(entries), Value::Dict(order)) => {
+                let mut entries = entries.to_vec();
+                entries.sort_by_key(|(key, _)| order.iter().position(|(known, _)| known == key));
+                Some(Value::Dict(entries.into()))
+            }
+            (joined, _) => Some(joined),
+        }
+    }
+
     pub fn contains(&self, value: &Value) -> bool {
         self.split(value).is_some_and(|parts| {
             let holds = |(slot, part): (&Slot, &Option<Value>)| {

@@ -22,7 +22,13 @@ impl Lowering<'_> {
         {
             let annotation = doc.and_then(Doc::variadic);
             let name = "arguments".to_owned();
-            signature.parameters.push(Formal { name, arity: Arity::Rest, annotation, default: None });
+            signature.parameters.push(Formal {
+                name,
+                places: Vec::new(),
+                arity: Arity::Rest,
+                annotation,
+                default: None,
+            });
         }
         Function { signature: Arc::new(signature), has_body: function.body.is_some(), on_instance }
     }
@@ -59,7 +65,15 @@ impl Lowering<'_> {
                 Some(annotation) => Some(self.annotation(&annotation.type_annotation)),
                 None => doc.and_then(|doc| doc.parameter(Some(&name), parameters.len())?.0),
             };
-            parameters.push(Formal { name, arity: Arity::Rest, annotation, default: None });
+            let places = match &rest.rest.argument {
+                ast::BindingPattern::ArrayPattern(pattern) => pattern
+                    .elements
+                    .iter()
+                    .map(|it| Some(it.as_ref()?.get_identifier_name()?.to_string()))
+                    .collect(),
+                _ => Vec::new(),
+            };
+            parameters.push(Formal { name, places, arity: Arity::Rest, annotation, default: None });
         }
         let mut generics = self.generics(generics);
         generics.extend(doc.into_iter().flat_map(Doc::generics));
@@ -88,7 +102,7 @@ impl Lowering<'_> {
             if free { "options".to_owned() } else { format!("arg{position}") }
         });
         let arity = Arity::optional_if(optional || written.optional || default.is_some());
-        Formal { name, arity, annotation, default }
+        Formal { name, places: Vec::new(), arity, annotation, default }
     }
 
     /// The type that defaults give a parameter without an annotation.
