@@ -26,6 +26,9 @@ struct File<'s, 'a> {
 }
 
 pub fn lift(path: &str, source: &str) -> Option<LiftedFile> {
+    if crate::syntax::nesting::too_deep(path.as_ref(), source).is_some() {
+        return None;
+    }
     let allocator = Allocator::default();
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     let parsed =

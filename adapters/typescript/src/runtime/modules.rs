@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use claimant_contract::Frame;
+use claimant_syntax::TOO_DEEP;
 use oxc::span::SourceType;
 use oxc_resolver::{ResolveContext, TsConfig};
 use serde::{Serialize, Serializer};
@@ -14,6 +15,7 @@ use super::lower::{DEFAULT, Request, Shape, lower};
 use super::patch::{Patched, locate_all};
 use super::transform::{Fault, SourceMap, follows_node, transform};
 use crate::resolve::{Purpose, Resolver, configuration_paths, is_installed};
+use crate::syntax::nesting::too_deep;
 
 /// The built-in modules that need no `node:` before their names.
 const BUILTINS: &str = "assert assert/strict async_hooks buffer child_process cluster console constants crypto \
@@ -171,6 +173,9 @@ impl Modules {
         let compiled = matches!(extension, "ts" | "tsx" | "mts" | "cts" | "jsx");
         if !compiled && !matches!(extension, "js" | "mjs" | "cjs") {
             return Err(Fault::unplaced(format!("a .{extension} file is not a module that Node can load")));
+        }
+        if let Some(line) = too_deep(file, source) {
+            return Err(Fault { message: TOO_DEEP.to_owned(), position: (line - 1, 0) });
         }
         let declared_module = match extension {
             "mjs" | "mts" => true,

@@ -17,6 +17,7 @@ use oxc::span::{GetSpan, SourceType, Span};
 
 use super::environment::on_deep_stack;
 use super::patch::Edits;
+use crate::syntax::nesting::too_deep;
 
 /// The array that `tester-journal.cjs` reads.
 const MARKS: &str = "__claimant$";
@@ -28,13 +29,13 @@ pub(crate) struct Probed {
     pub marks: Vec<Vec<u32>>,
 }
 
-/// What `read` makes of a source's tree. None if the file is of no known kind.
+/// What `read` makes of a source's tree. None if the file is of no known kind, or nests too deeply.
 pub(crate) fn parse<T: Send>(
     file: &Path,
     source: &str,
     read: impl FnOnce(&ParserReturn<'_>) -> T + Send,
 ) -> Option<T> {
-    let kind = SourceType::from_path(file).ok()?;
+    let kind = SourceType::from_path(file).ok().filter(|_| too_deep(file, source).is_none())?;
     let kind = if kind.is_javascript() { kind.with_jsx(true) } else { kind };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
     on_deep_stack(|| read(&Parser::new(&Allocator::default(), source, kind).with_options(options).parse()))

@@ -6,6 +6,7 @@ mod exchange;
 pub(crate) mod literals;
 mod loading;
 mod modules;
+pub(crate) mod nesting;
 mod notation;
 mod properties;
 mod signature;

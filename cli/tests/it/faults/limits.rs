@@ -39,6 +39,22 @@ fn a_source_that_nests_too_deeply_is_refused() {
 }
 
 #[test]
+fn a_function_that_imports_such_a_source_is_refused() {
+    let repo = Repo::new();
+    repo.write(
+        "m.ts",
+        "import { deep, N } from './t';\nexport const same = (n: N, m: number) => (deep ? m : n);",
+    );
+    repo.claims(&[("m.same::a", "f(1, m) == m", "")]);
+    for (open, close) in [("[", "]"), ("{a: 1, b: ", "}"), ("n ? 1 : ", ""), ("!", ""), ("(a, b) => ", "")] {
+        let value = format!("{}n{}", open.repeat(DEEP), close.repeat(DEEP));
+        repo.write("t.ts", &format!("export type N = number;\nexport const deep = (n: N) => ({value});"));
+        capped(&repo, "verify")
+            .shows(1, &["skipped:import", "t.ts:2", &format!("SyntaxError: it {TOO_DEEP}")]);
+    }
+}
+
+#[test]
 fn a_long_chain_is_not_deep() {
     let repo = Repo::new();
     let names: String = (0..DEEP / 2).map(|at| format!(" | 'n{at}'")).collect();

@@ -18,12 +18,13 @@ use oxc::span::{GetSpan, SourceType, Span};
 use super::table::{
     AUGMENTED, Class, Declaration, EXPORTS, Entry, Expression, Form, Reference, Table, Type, Variable, join,
 };
+use crate::syntax::nesting::too_deep;
 use expressions::{reference, unwrapped};
 use jsdoc::Doc;
 
-/// `None` if the file is not a script or does not parse.
+/// `None` if the file is not a script, does not parse or nests too deeply.
 pub(super) fn lower(path: &Path, source: &str) -> Option<Table> {
-    let source_type = SourceType::from_path(path).ok()?;
+    let source_type = SourceType::from_path(path).ok().filter(|_| too_deep(path, source).is_none())?;
     let source_type = if source_type.is_javascript() { source_type.with_jsx(true) } else { source_type };
     let allocator = Allocator::default();
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
