@@ -42,6 +42,7 @@ pub struct Start {
     named: Vec<PathBuf>,
     /// All the files that it is made of.
     pub files: Vec<PathBuf>,
+    is_command: bool,
 }
 
 /// Asks what depends on nothing but the program and the question.
@@ -200,7 +201,7 @@ impl Start {
             homes.flat_map(|home| WalkBuilder::new(home).sort_by_file_path(Ord::cmp).build().flatten());
         let beside = beside.map(ignore::DirEntry::into_path).filter(|path| path.is_file());
         let files = named.iter().cloned().chain([launch.program.clone()]).chain(beside).collect();
-        Ok(Self { launch, patience: registration.timeout.unwrap_or(patience), named, files })
+        Ok(Self { launch, patience: registration.timeout.unwrap_or(patience), named, files, is_command })
     }
 }
 
@@ -244,7 +245,12 @@ impl Environment for Start {
 impl Mediator for Start {
     /// An engine or a grammar counts only if the requests that use it are listed.
     fn mediate(&self, request: &Request, _: Duration, runner: &mut dyn Forward) -> Result<Reply, Lost> {
-        let mut reply = fit(request, runner.forward(request, self.patience)?)?;
+        let reply = match request {
+            // The host is compiling the plugin, none of whose code has run.
+            Request::Hello(_) if !self.is_command => runner.wait_out(request, self.patience),
+            _ => runner.forward(request, self.patience),
+        };
+        let mut reply = fit(request, reply?)?;
         if let Reply::Hello(hello) = &mut reply {
             hello.engine.take_if(|_| !hello.capabilities.contains(&Capability::Draw));
             hello.grammars.retain(|_| hello.capabilities.contains(&Capability::Probe));

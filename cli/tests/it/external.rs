@@ -146,6 +146,19 @@ fn a_broken_adapter_is_blamed_and_the_other_projects_finish() {
 }
 
 #[test]
+fn an_adapter_that_talks_for_ever_runs_out_of_time() {
+    let repo = with_ruby();
+    repo.write("pricing.rb", "def same(x) = x");
+    repo.claims(&[("same::same", "f(x) == x", "domain: {x: 'int[0, 3]'}, timeout: 1")]);
+    for fault in ["stalls_at_hello", "stalls_at_index", "stalls_at_load", "pesters_at_load"] {
+        give_fault(&repo, fault, "timeout: 2");
+        repo.run(&["verify"]).shows(2, &["time limit"]);
+    }
+    give_fault(&repo, "stalls_at_call", "");
+    repo.verify().has(&[("same", "unknown:timeout")]);
+}
+
+#[test]
 fn a_runner_that_an_adapter_names_needs_leave() {
     let repo = with_ruby();
     repo.write("pricing.rb", PRICING);

@@ -31,6 +31,12 @@ def answer(request):
     stage = "load" if kind == "call" and not content["inputs"] else kind
     if fault == f"hangs_at_{stage}":
         time.sleep(600)
+    while fault == f"stalls_at_{stage}":
+        print(json.dumps("progress"), file=replies, flush=True)
+        time.sleep(0.005)
+    while fault == f"pesters_at_{stage}":
+        print(json.dumps({"ask": {"source": "pricing.rb"}}), file=replies, flush=True)
+        requests.readline()
     if fault == f"crashes_at_{stage}":
         sys.exit("out of cheese")
     if fault == f"babbles_at_{stage}":
@@ -54,6 +60,6 @@ def answer(request):
     return reply
 
 
-replies = os.fdopen(4, "w")
-for line in os.fdopen(3, encoding="utf-8"):
+requests, replies = os.fdopen(3, encoding="utf-8"), os.fdopen(4, "w")
+for line in requests:
     print(json.dumps(answer(json.loads(line))), file=replies, flush=True)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use claimant_contract::{BorrowedRequest, CONTRACT_VERSION, Hello, Quit, Reply, Request, Setup, Witness};
@@ -19,6 +19,9 @@ use crate::{shutdown, transcript};
 
 /// How long starting, importing or drawing may take. Heavy imports are slow without being wrong.
 pub const SETUP_PATIENCE: Duration = Duration::from_secs(120);
+/// An engine also tries inputs that a premise turns away.
+const STEPS_PER_TRIAL: usize = 20;
+const STEPS_TO_SHRINK: usize = 10_000;
 
 /// Starts the runners of one environment, and keeps those that can be used again.
 pub struct Launcher {
@@ -139,33 +142,48 @@ impl Runner {
             Some(mediator) => {
                 mediator.mediate(&request.to_request(), patience, &mut Mediated { runner: self, answer })
             }
-            None => self.exchange(request, patience, answer),
+            None => self.exchange(request, patience, None, answer),
         }
     }
 
+    /// The clock starts again at each message. With `steps`, only progress restarts it, and only so many times.
     fn exchange(
         &mut self,
         request: &impl Serialize,
         patience: Duration,
+        steps: Option<usize>,
         answer: &mut Answerer<'_>,
     ) -> Result<Reply, Lost> {
         let mut unsent = line(request);
-        let mut limit = patience;
+        let (mut limit, mut spent) = (patience, Duration::ZERO);
+        let (is_trusted, mut restarts) = (steps.is_none(), steps.unwrap_or(usize::MAX));
         self.trying = None;
         loop {
             transcript::note('>', &unsent);
-            let received = self.process.exchange(&unsent, limit).map_err(|lost| self.diagnose(lost))?;
+            let (left, asked) = (limit.checked_sub(spent).ok_or(Lost::Timeout)?, Instant::now());
+            let received = self.process.exchange(&unsent, left).map_err(|lost| self.diagnose(lost))?;
+            spent += asked.elapsed();
             transcript::note('<', &received);
             self.last_reply_size = received.len();
             unsent =
                 match serde_json::from_slice(&received).map_err(|error| Lost::Garbled(error.to_string()))? {
-                    Reply::Progress => Vec::new(),
+                    Reply::Progress | Reply::Trying(_) if restarts == 0 => Vec::new(),
+                    Reply::Progress => {
+                        (restarts, spent) = (restarts - 1, Duration::ZERO);
+                        Vec::new()
+                    }
                     Reply::Trying(input) => {
+                        (restarts, spent) = (restarts - 1, Duration::ZERO);
                         limit = if input.is_some() { patience } else { patience.max(SETUP_PATIENCE) };
                         self.trying = input;
                         Vec::new()
                     }
-                    Reply::Ask(question) => line(&Request::Answer(answer(question))),
+                    Reply::Ask(question) => {
+                        if is_trusted {
+                            spent = Duration::ZERO;
+                        }
+                        line(&Request::Answer(answer(question)))
+                    }
                     Reply::Quit(Quit::Timeout) => return Err(Lost::Timeout),
                     Reply::Quit(Quit::Memory) => return Err(Lost::Memory),
                     Reply::Quit(Quit::Fault(how)) => return Err(Lost::Faulty(how)),
@@ -193,6 +211,17 @@ impl Runner {
     }
 }
 
+/// The most progress that there can be to report.
+fn steps_of(request: &Request) -> usize {
+    match request {
+        Request::Call { inputs, .. } => inputs.len(),
+        Request::Probe(probe) => {
+            (probe.trials + probe.pins.len()).saturating_mul(STEPS_PER_TRIAL).saturating_add(STEPS_TO_SHRINK)
+        }
+        _ => 0,
+    }
+}
+
 type Answerer<'a> = dyn FnMut(serde_json::Value) -> serde_json::Value + 'a;
 
 struct Mediated<'a, 'b> {
@@ -202,7 +231,11 @@ struct Mediated<'a, 'b> {
 
 impl Forward for Mediated<'_, '_> {
     fn forward(&mut self, request: &Request, patience: Duration) -> Result<Reply, Lost> {
-        self.runner.exchange(request, patience, self.answer)
+        self.runner.exchange(request, patience, Some(steps_of(request)), self.answer)
+    }
+
+    fn wait_out(&mut self, request: &Request, patience: Duration) -> Result<Reply, Lost> {
+        self.runner.exchange(request, patience, None, self.answer)
     }
 
     fn allows_effects(&self) -> bool {

@@ -174,7 +174,11 @@ pub trait Mediator {
 
 /// The runner behind a [`Mediator`].
 pub trait Forward {
+    /// It gets more time for no more steps than the request has.
     fn forward(&mut self, request: &Request, patience: Duration) -> Result<Reply, Lost>;
+
+    /// For work that is sure to end: it gets more time for as long as it reports progress.
+    fn wait_out(&mut self, request: &Request, patience: Duration) -> Result<Reply, Lost>;
 
     fn allows_effects(&self) -> bool;
 
