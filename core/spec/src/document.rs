@@ -33,7 +33,7 @@ pub(crate) struct Entry {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let lines = lines_of(text);
         let fences: Vec<_> = (0..lines.len()).filter(|&at| trim(lines[at]).starts_with("```")).collect();
         // What is fenced is an example, and holds no heading or marker.
         let mut live = lines.clone();
@@ -49,9 +49,8 @@ impl<'a> Document<'a> {
         let (mut text, mut copied) = (String::new(), 0);
         for section in &self.sections {
             let Range { start, end } = section.block;
-            let nearest = self.lines[..=start.min(end - 1)].iter().rfind(|line| line.ends_with('\n'));
-            let ending = if nearest.is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-            let is_ended = self.lines[end - 1].ends_with('\n');
+            let nearest = self.lines[..=start.min(end - 1)].iter().rev().find_map(|line| ending_of(line));
+            let (ending, is_ended) = (nearest.unwrap_or("\n"), ending_of(self.lines[end - 1]).is_some());
             text.extend(self.lines[copied..start].iter().copied());
             if start == end {
                 text += &ending.repeat(if is_ended { 1 } else { 2 });
@@ -68,6 +67,17 @@ impl<'a> Document<'a> {
     }
 }
 
+fn lines_of(text: &str) -> Vec<&str> {
+    let ends =
+        text.match_indices(['\n', '\r']).map(|(at, _)| at).filter(|&at| !text[at..].starts_with("\r\n"));
+    let bounds: Vec<_> = [0].into_iter().chain(ends.map(|at| at + 1)).chain([text.len()]).collect();
+    bounds.windows(2).map(|pair| &text[pair[0]..pair[1]]).filter(|line| !line.is_empty()).collect()
+}
+
+fn ending_of(line: &str) -> Option<&'static str> {
+    ["\r\n", "\n", "\r"].into_iter().find(|ending| line.ends_with(ending))
+}
+
 fn section(lines: &[&str], live: &[&str], heading: usize, end: usize) -> Section {
     let find = |marker: &str, from: usize| {
         (from..end).find(|&at| live[at].strip_prefix(marker).is_some_and(|rest| trim(rest).is_empty()))
@@ -80,7 +90,9 @@ fn section(lines: &[&str], live: &[&str], heading: usize, end: usize) -> Section
     Section {
         name: trim(&lines[heading][HEADING.len()..]).into(),
         line: heading as u32 + 1,
-        description: trim(&lines[heading + 1..block.start].concat()).replace("\r\n", "\n"),
+        description: trim(&lines[heading + 1..block.start].concat())
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"),
         entries: block.clone().filter_map(|at| entry(lines[at], at as u32 + 1)).collect(),
         block,
     }
@@ -128,7 +140,9 @@ mod tests {
             let text = format!("# Title\n{}", lines.join("\n"));
             let once = written(&text);
             assert_eq!(written(&once), once, "{text}");
-            assert_eq!(written(&text.replace('\n', "\r\n")), once.replace('\n', "\r\n"), "{text}");
+            for ending in ["\r\n", "\r"] {
+                assert_eq!(written(&text.replace('\n', ending)), once.replace('\n', ending), "{text}");
+            }
             let (before, after) = (Document::parse(&text), Document::parse(&once));
             assert_eq!(prose(&before), prose(&after), "{text}");
             assert_eq!(before.sections.len(), lines.iter().filter(|line| line.starts_with(HEADING)).count());

@@ -138,13 +138,15 @@ fn tags_that_prove_nothing_are_named_and_keep_their_entries() {
 #[test]
 fn a_capability_file_keeps_its_line_endings_and_its_mark() {
     let repo = cart();
-    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let written = repo.read("specs/cart.md");
-    repo.write_bytes("specs/cart.md", windows(CART_SPEC).as_bytes());
-    repo.write_bytes("tests/cart.test.ts", windows(CART_TEST).as_bytes());
-    repo.run(&["spec", "write"]).shows(0, &["wrote 1"]);
-    assert_eq!(repo.read("specs/cart.md"), windows(&written));
-    assert!(findings(&repo).is_empty());
+    for ending in ["\r\n", "\r"] {
+        let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', ending));
+        repo.write_bytes("specs/cart.md", saved(CART_SPEC).as_bytes());
+        repo.write_bytes("tests/cart.test.ts", saved(CART_TEST).as_bytes());
+        repo.run(&["spec", "write"]).shows(0, &["wrote 1"]);
+        assert_eq!(repo.read("specs/cart.md"), saved(&written));
+        assert!(findings(&repo).is_empty());
+    }
 }
 
 #[test]
