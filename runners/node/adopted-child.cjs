@@ -3,7 +3,7 @@
 
 /** @import { Dynamic } from "./contract" */
 
-const { promises, realpathSync, writeFileSync } = require("node:fs");
+const { promises, realpathSync, statSync, writeFileSync } = require("node:fs");
 const { createRequire } = require("node:module");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
@@ -173,28 +173,56 @@ async function jest() {
   );
   const cli = createRequire(createRequire(project.resolve("jest")).resolve("jest-cli"));
   const { config: named, ...given } = scripted({ config: { type: "string", short: "c" }, env: { type: "string" } });
-  const { config } = await cli("jest-config").readInitialOptions(named ?? root);
-  config.moduleNameMapper = { "^fast-check$": standIn, ...config.moduleNameMapper };
-  config.haste = { ...config.haste, forceNodeFilesystemAPI: true };
-  // The project's reporters and cache would write outside the scratch folder.
-  Object.assign(config, {
-    reporters: [],
-    testResultsProcessor: undefined,
-    cacheDirectory: undefined,
-    bail: 0,
-  });
-  const argv = { _: [plan.file], config: stringify(config), runTestsByPath: true, runInBand: true, ci: true };
   const options = {
     ...given,
-    ...argv,
+    _: [plan.file],
+    runTestsByPath: true,
+    runInBand: true,
+    ci: true,
     passWithNoTests: true,
     testNamePattern,
     testTimeout: TEST_TIMEOUT_MS,
     coverage: false,
     watchman: false,
   };
-  recordResults((await project("jest").runCLI(options, [root])).results);
+  let results;
+  for (const config of await jestProjects(cli("jest-config"), named)) {
+    config.moduleNameMapper = { "^fast-check$": standIn, ...config.moduleNameMapper };
+    config.haste = { ...config.haste, forceNodeFilesystemAPI: true };
+    // The project's reporters and cache would write outside the scratch folder.
+    Object.assign(config, {
+      reporters: [],
+      testResultsProcessor: undefined,
+      cacheDirectory: undefined,
+      bail: 0,
+    });
+    ({ results } = await project("jest").runCLI({ ...options, config: stringify(config) }, [root]));
+    if (results.testResults.length > 0) break;
+  }
+  recordResults(results);
   process.exit();
+}
+
+/**
+ * The configuration, or that of each of its `projects` in a form that can stand alone.
+ * @type {(jestConfig: Dynamic, named: string | undefined) => Promise<Dynamic[]>}
+ */
+async function jestProjects({ normalize, readInitialOptions }, named) {
+  const { config } = await readInitialOptions(named ?? root);
+  if (!config.projects?.length) return [config];
+  const { rootDir, globalSetup, globalTeardown } = config;
+  const { options } = await normalize({ rootDir, projects: config.projects }, {});
+  /** @param {Dynamic} entry a path, or a configuration */
+  const read = async (entry) => {
+    const place = { parentConfigDirname: rootDir, packageRootOrConfig: entry };
+    const isPath = typeof entry === "string";
+    const own = await (isPath ? readInitialOptions(entry) : readInitialOptions(undefined, place));
+    return { globalSetup, globalTeardown, ...own.config, projects: undefined };
+  };
+  // A pattern may also match files that are no configuration.
+  const isProject = (/** @type {Dynamic} */ entry) =>
+    typeof entry !== "string" || /\.([cm]?[jt]s|json)$/.test(entry) || statSync(entry).isDirectory();
+  return Promise.all(options.projects.filter(isProject).map(read));
 }
 
 async function node() {

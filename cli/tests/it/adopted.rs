@@ -315,3 +315,23 @@ fn a_missing_test_runner_is_the_environment() {
     adopt(&repo, VITEST.0, &[("same", "same")]);
     repo.verify().has(&[("same", "skipped:environment")]).says("same", "vitest").exits(2);
 }
+
+#[test]
+fn init_adopts_the_properties_of_jests_projects() {
+    let repo = Repo::with_engines();
+    let inline = json!({"rootDir": "<rootDir>/inline", "globals": {"TOP": 50}});
+    let jest = json!({"projects": ["<rootDir>/parts/*", inline]});
+    repo.write("package.json", &json!({"scripts": {"test": "jest"}, "jest": jest}).to_string())
+        .write("parts/README.md", "Not a project.")
+        .write("parts/filed/jest.config.js", "module.exports = { globals: { TOP: 40 } };");
+    for folder in ["inline", "parts/filed"] {
+        repo.write(&format!("{folder}/m.js"), "exports.same = (n) => (n >= 45 ? 0 : n);").write(
+            &format!("{folder}/m.test.js"),
+            "const fc = require('fast-check');\nconst { same } = require('./m');
+            it('same', () => fc.assert(fc.property(fc.nat(TOP), (n) => same(n) === n)));",
+        );
+    }
+    repo.run(&["init"]).shows(0, &[]);
+    let verified = repo.verify();
+    verified.supports(&["parts.filed.m.same::same"]).refutes("inline.m.same::same", json!({"n": 45}));
+}
