@@ -82,10 +82,11 @@ impl Pinner for PythonPinner {
         let module = style.index.module_of(style.subject).unwrap_or_default().replace(['.', '-'], "_");
         let model = style.model.unwrap_or("tests/test_");
         let folder = &model[..model.rfind('/').map_or(0, |slash| slash + 1)];
-        match model.ends_with("_test.py") {
-            true => format!("{folder}{module}_{MARK}_test.py"),
-            false => format!("{folder}test_{module}_{MARK}.py"),
-        }
+        let name = match model.ends_with("_test.py") {
+            true => format!("{module}_{MARK}_test.py"),
+            false => format!("test_{module}_{MARK}.py"),
+        };
+        style.place(&crate::PythonSyntax, folder, &name)
     }
 
     fn extend(&self, text: &str, tests: &[Test<'_>], style: &Style<'_>) -> String {

@@ -74,6 +74,10 @@ impl Pinner for TypeScriptPinner {
         Some(WrittenCall { name: callee.child("property").unwrap_or(callee).text(), arguments })
     }
 
+    fn infers_types(&self, file: &str) -> bool {
+        file.ends_with("ts") || file.ends_with("tsx")
+    }
+
     fn spell(&self, value: &Value, style: &Style<'_>) -> Option<String> {
         Speller { style, needs: BTreeSet::new() }.value(value)
     }
@@ -95,10 +99,14 @@ impl Pinner for TypeScriptPinner {
     fn file(&self, style: &Style<'_>) -> String {
         let module = style.index.module_of(style.subject).unwrap_or_default().replace('.', "-");
         let like = style.model.unwrap_or(style.subject);
-        let (folder, name) = like.split_at(like.rfind('/').map_or(0, |slash| slash + 1));
+        let name = &like[folder_of(like).len()..];
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "js"));
         let kind = if stem.ends_with(".spec") { "spec" } else { "test" };
-        format!("{folder}{module}.{MARK}.{kind}.{extension}")
+        style.place(
+            &TypeScriptSyntax,
+            &folder_for(style, like),
+            &format!("{module}.{MARK}.{kind}.{extension}"),
+        )
     }
 
     fn extend(&self, text: &str, tests: &[Test<'_>], style: &Style<'_>) -> String {
@@ -123,6 +131,25 @@ impl Pinner for TypeScriptPinner {
             text += &format!("\ntest({title}, {is_async}() => {{\n{body}}}){}\n", terminator(style));
         }
         text
+    }
+}
+
+/// With its slash.
+fn folder_of(file: &str) -> &str {
+    &file[..file.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// The model's folder, unless the model stands by other sources: then the same place by the subject.
+fn folder_for(style: &Style<'_>, model: &str) -> String {
+    let (folder, own) = (folder_of(model), folder_of(style.subject));
+    let home = folder.find("__tests__/").map_or(folder, |at| &folder[..at]);
+    let mut files = style.index.sources(TypeScriptSyntax.name()).map(|(file, _)| file);
+    let is_by_others = !own.starts_with(home)
+        && files.any(|file| folder_of(file) == home && !TypeScriptSyntax.is_test(file));
+    match (is_by_others, home == folder) {
+        (false, _) => folder.to_owned(),
+        (true, true) => own.to_owned(),
+        (true, false) => format!("{own}__tests__/"),
     }
 }
 

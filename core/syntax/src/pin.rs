@@ -1,5 +1,6 @@
 //! How a language spells a test of what a call does today.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use claimant_contract::{Call, Definition, Import, Raised, Symbol, Value};
@@ -13,6 +14,11 @@ pub trait Pinner: Send + Sync {
 
     /// The node as a call, if it is one.
     fn call<'t>(&self, node: Node<'t>) -> Option<WrittenCall<'t>>;
+
+    /// Whether a parameter of this file has a type even where none is written, so that its values cannot be guessed.
+    fn infers_types(&self, _file: &str) -> bool {
+        false
+    }
 
     /// The value as an expression, if it has a spelling.
     fn spell(&self, value: &Value, style: &Style<'_>) -> Option<String>;
@@ -109,6 +115,13 @@ impl<'a> Style<'a> {
         Self { index, framework, subject, model, sample, quote: if is_single { '\'' } else { '"' }, indent }
     }
 
+    /// Where new tests of this name go: where an earlier run put them, else in `folder`, which ends with a slash.
+    pub fn place(&self, language: &dyn Language, folder: &str, name: &str) -> String {
+        let mut files = self.index.sources(language.name()).map(|(file, _)| file);
+        let earlier = files.find(|file| file.rsplit('/').next() == Some(name));
+        earlier.map_or_else(|| format!("{folder}{name}"), str::to_owned)
+    }
+
     /// What a symbol of the project is, and the lines that define it.
     pub fn definition(&self, symbol: &Symbol) -> Option<(Definition, String)> {
         let located = self.index.find_from(symbol.file.as_ref()?, &symbol.name)?;
@@ -126,7 +139,7 @@ impl<'a> Style<'a> {
     }
 }
 
-/// The first file of tests that imports the subject, else the first of all.
+/// The file of tests that is closest to the subject: one that imports it, is named after it, and shares its folders.
 fn model_for<'a>(index: &'a Index, language: &dyn Language, subject: &str) -> Option<&'a str> {
     let module = index.module_of(subject).unwrap_or_default();
     let stem = module.rsplit('.').next().unwrap_or_default();
@@ -140,7 +153,15 @@ fn model_for<'a>(index: &'a Index, language: &dyn Language, subject: &str) -> Op
     let defines_tests = |(file, source): &(&str, &str)| {
         language.parse(file, source).is_some_and(|tree| !language.test_cases(file, &tree).is_empty())
     };
-    files().filter(imports_it).chain(files()).find(defines_tests).map(|(file, _)| file)
+    let folders: Vec<_> = subject.rsplit('/').skip(1).collect();
+    let mut ranked: Vec<_> = files().collect();
+    ranked.sort_by_cached_key(|test| {
+        let (folder, name) = test.0.rsplit_once('/').unwrap_or(("", test.0));
+        let (imports, shared) =
+            (imports_it(test), folder.split('/').filter(|it| folders.contains(it)).count());
+        Reverse((imports, imports && name.contains(stem), shared))
+    });
+    ranked.into_iter().find(defines_tests).map(|(file, _)| file)
 }
 
 /// Each line of the code behind a margin.

@@ -113,3 +113,27 @@ fn untyped_commonjs_is_pinned_for_node_test() {
     assert!(text.contains("const { isLarge } = require(\"../size\");\n"), "{text}");
     assert!(text.contains("assert.strictEqual(isLarge({ width: 15 }), false);"), "{text}");
 }
+
+#[test]
+fn tests_stand_by_their_subject_and_pass_only_what_its_types_allow() {
+    let repo = Repo::with_engines();
+    repo.write("package.json", r#"{"type": "module", "devDependencies": {"vitest": "*"}}"#);
+    repo.write("src/api/route.ts", "export const route = '/';").write(
+        "src/models/size.ts",
+        "
+        interface Shape { area(): number }
+        type Check = (shape: Shape) => boolean;
+        export const isLarge = (shape: Shape) => shape.area() > 5;
+        export const isSmall: Check = (shape) => (shape as any) < 5;
+        export const isRound = (measure: () => number) => (measure as any) > 5;
+        export const isLong = <T,>(items: T[]) => items.length > 2;",
+    );
+    repo.write(
+        "src/api/__tests__/route.test.ts",
+        "import { test } from 'vitest';\nimport { isLong } from '../../models/size';\ntest('it', () => { isLong([]); });",
+    );
+    repo.run(&["grade", "--pin", "--operator", "cmp-boundary"]).shows(0, &[]);
+    let text = repo.read("src/models/__tests__/models-size.pinned.test.ts");
+    assert!(text.contains("import { isLong } from '../size';"), "{text}");
+    assert!(text.contains("expect(isLong([0, 0])).toBe(false);"), "{text}");
+}

@@ -100,7 +100,12 @@ impl Entry {
         let mut guesser = Guesser { lab, pinner, seen: IndexSet::new() };
         let receivers = usize::from(located.definition.kind == DefinitionKind::Method);
         let examples = guesser.examples(&located.definition.name, &parameters, receivers);
-        guesser.complete(&mut parameters, &examples);
+        guesser.complete(&mut parameters, &examples, pinner.infers_types(&located.file));
+        if let Some(lacking) =
+            parameters.iter().find(|it| it.domain.is_none() && !it.optional && !is_rest(it))
+        {
+            return Err(cannot(&format!("needs `{}`, and no value of its type is known", lacking.name)));
+        }
         let domain = |parameter: &Parameter| {
             let domain = of_parameter(parameter)
                 .filter(|it| is_known(it) && parameter.passing != Passing::KeywordRest)?;

@@ -58,24 +58,74 @@ impl Guesser<'_> {
         examples.into_iter().collect()
     }
 
-    /// Gives a domain to each parameter that lacks one, unless it can be left out and nothing suggests one.
-    pub fn complete(&mut self, parameters: &mut [Parameter], examples: &[Example]) {
+    /// Gives a domain to each parameter that lacks one, unless it can be left out and nothing suggests one. Where its
+    /// type cannot be read, only what the project itself passes is known to fit.
+    pub fn complete(&mut self, parameters: &mut [Parameter], examples: &[Example], is_typed: bool) {
         for (at, parameter) in parameters.iter_mut().enumerate() {
             if let Some(Domain::Instance { class, parameters, .. }) = &mut parameter.domain {
                 let examples = self.examples(&class.name, parameters, 0);
-                self.complete(parameters, &examples);
+                self.complete(parameters, &examples, is_typed);
             }
             if parameter.domain.as_ref().is_some_and(is_known) {
                 continue;
             }
             let default =
                 parameter.default.iter().flatten().filter(|it| !matches!(it, Value::None | Value::Undefined));
-            let like = like(examples.iter().filter_map(|example| example[at].as_ref()).chain(default));
+            let given: IndexSet<_> =
+                examples.iter().filter_map(|it| it[at].as_ref()).chain(default).collect();
             let is_needed = !parameter.optional && !is_rest(parameter);
-            let anything = || like_any(&[0.into(), "".into(), Value::List([0.into()].into())]);
-            parameter.domain = like.or_else(|| is_needed.then(anything));
+            parameter.domain = if parameter.domain.as_ref().map_or(!is_typed, is_open) {
+                like(given.into_iter()).or_else(|| is_needed.then(anything))
+            } else {
+                let given =
+                    (!given.is_empty()).then(|| Domain::Literals(given.into_iter().cloned().collect()));
+                union(parameter.domain.iter().filter_map(filled).chain(given))
+            };
         }
     }
+}
+
+fn anything() -> Domain {
+    like_any(&[0.into(), "".into(), Value::List([0.into()].into())])
+}
+
+/// Whether any value has this type. A type parameter without a bound comes by its name, such as `T` or `_KT`.
+fn is_open(domain: &Domain) -> bool {
+    let Domain::Unresolved(written) = domain else { return false };
+    let name = written.trim_start_matches('_').trim_end_matches("_co");
+    matches!(name, "any" | "unknown" | "Any")
+        || (name.len() <= 2 && name.bytes().all(|letter| letter.is_ascii_uppercase()))
+}
+
+/// The part of a domain that can be drawn once its open types are guessed.
+fn filled(domain: &Domain) -> Option<Domain> {
+    let items = |items: &Items| Some(Box::new(Items { item: filled(&items.item)?, length: items.length }));
+    let field = |field: &Parameter| match field.domain.as_ref().and_then(filled) {
+        None if !field.optional => None,
+        domain => Some(Parameter { domain, ..field.clone() }),
+    };
+    Some(match domain {
+        _ if is_known(domain) => domain.clone(),
+        _ if is_open(domain) => like_any(&[0.into(), "".into()]),
+        Domain::List(of) => Domain::List(items(of)?),
+        Domain::Set(of) => Domain::Set(items(of)?),
+        Domain::Sequence(of) => Domain::Sequence(items(of)?),
+        Domain::Tuple(members) => Domain::Tuple(members.iter().map(filled).collect::<Option<_>>()?),
+        Domain::Union(members) => union(members.iter().filter_map(filled))?,
+        Domain::Record(fields) => Domain::Record(fields.iter().map(field).collect::<Option<_>>()?),
+        Domain::Dict { key, value, length } => {
+            Domain::Dict { key: filled(key)?.into(), value: filled(value)?.into(), length: *length }
+        }
+        Domain::As { flavor, domain } => {
+            Domain::As { flavor: flavor.clone(), domain: filled(domain)?.into() }
+        }
+        _ => return None,
+    })
+}
+
+fn union(members: impl Iterator<Item = Domain>) -> Option<Domain> {
+    let mut members = Vec::from_iter(members.collect::<IndexSet<_>>());
+    if members.len() > 1 { Some(Domain::Union(members)) } else { members.pop() }
 }
 
 fn like_any(values: &[Value]) -> Domain {
@@ -103,8 +153,7 @@ fn like<'v>(values: impl Iterator<Item = &'v Value>) -> Option<Domain> {
         }
         other => Domain::Literals(vec![other.clone()]),
     };
-    let mut kinds = Vec::from_iter(values.map(kind).collect::<IndexSet<_>>());
-    if kinds.len() > 1 { Some(Domain::Union(kinds)) } else { kinds.pop() }
+    union(values.map(kind))
 }
 
 fn field((key, value): &(Value, Value)) -> Option<Parameter> {
