@@ -10,7 +10,7 @@ const { getOwnPropertyDescriptor, getOwnPropertyNames, is, keys } = Object;
 const DEPTH = 5;
 /** For each package, so that a table of data does not slow every run. */
 const MAX_PROPERTIES = 5000;
-/** Vitest resets its own state for each file. */
+/** Vitest resets its own state for each file, and `Expectations` sees to chai's. */
 const VITEST = /\/node_modules\/(vitest|@vitest|chai)\//;
 
 /** @type {(object: object) => number} */
@@ -20,9 +20,12 @@ const sizeOf = (object) => (object instanceof Map || object instanceof Set ? obj
 const holdsState = (value) =>
   Object(value) === value && !isProxy(value) && !isRegExp(value) && !ArrayBuffer.isView(value);
 
+/** @param {string} id */
+const isPackage = (id) => id.includes("/node_modules/") && !VITEST.test(id);
+
 class Packages {
-  /** @type {Dynamic[]} */
-  #namespaces = [];
+  /** @type {Set<Dynamic>} */
+  #namespaces = new Set();
   /** @type {Map<Dynamic, { size: number, names: string[], values: unknown[] }>} */
   #objects = new Map();
 
@@ -33,7 +36,12 @@ class Packages {
 
   /** @param {string} id of a module that Node has just loaded */
   async add(id) {
-    if (id.includes("/node_modules/") && !VITEST.test(id)) this.#namespaces.push(await import(id));
+    this.addExports(isPackage(id) ? await import(id) : undefined);
+  }
+
+  /** @param {unknown} exports of a package */
+  addExports(exports) {
+    this.#namespaces.add(exports);
     // It may have extended another package as it loaded.
     if (this.haveChanged()) this.#objects.clear();
     for (const namespace of this.#namespaces) this.#record(namespace);
@@ -64,4 +72,4 @@ class Packages {
   }
 }
 
-module.exports = { Packages };
+module.exports = { Packages, isPackage };

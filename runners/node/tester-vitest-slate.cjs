@@ -4,10 +4,12 @@
 /** @import { Dynamic } from "./contract" */
 /** @import { Setup } from "./tester" */
 
+const Module = require("node:module");
 const { sep } = require("node:path");
 const activity = require("./tester-activity.cjs");
-const { Packages } = require("./tester-packages.cjs");
+const { Packages, isPackage } = require("./tester-packages.cjs");
 const { builtInGlobals, builtInModules, changesSince, isBloated, snapshot } = require("./tester-residue.cjs");
+const { Expectations } = require("./tester-vitest-expect.cjs");
 
 /** @returns {{ name: string | symbol, listener: Dynamic }[]} */
 function listeners() {
@@ -42,12 +44,13 @@ class Slate {
    * @param {Setup} setup
    * @param {Dynamic} state vitest's, for this worker
    * @param {Dynamic} runner
-   * @param {Dynamic} vi
+   * @param {Dynamic} vitest its exports
    */
-  constructor(setup, state, runner, vi) {
+  constructor(setup, state, runner, vitest) {
     this.setup = setup;
     this.state = state;
-    this.vi = vi;
+    this.vi = vitest.vi;
+    this.expectations = new Expectations(vitest);
     // Vitest 4 loads modules with Vite's module runner, and vitest 3 with vite-node.
     this.loader = runner.moduleRunner ?? runner.__vitest_executor;
     if (runner.moduleRunner) this.#watchPackages(this.loader.evaluator, "runExternalModule");
@@ -60,6 +63,29 @@ class Slate {
     this.listeners = new Set(listeners().map(({ listener }) => listener));
     this.baseline = snapshot([...builtInModules(), ...builtInGlobals()]);
     this.packages = new Packages(this.baseline.keys());
+    this.#watchRequire();
+  }
+
+  /** What the project's own code gets from `require` does not pass through vitest. */
+  #watchRequire() {
+    const { require: load } = Module.prototype;
+    const seen = new Set();
+    /** @type {(from: Dynamic, request: string) => unknown} */
+    const watched = (from, request) => {
+      if (`${from.filename}`.includes("/node_modules/") || Module.isBuiltin(request)) return load.call(from, request);
+      const id = Module.createRequire(from.filename).resolve(request);
+      if (!isPackage(id) || seen.has(id)) return load.call(from, request);
+      seen.add(id);
+      this.#changedPackage ||= this.packages.haveChanged();
+      const keep = this.expectations.makeWay();
+      const exports = load.call(from, request);
+      keep();
+      this.packages.addExports(exports);
+      return exports;
+    };
+    Module.prototype.require = function (/** @type {string} */ request) {
+      return this?.filename ? watched(this, request) : load.call(this, request);
+    };
   }
 
   /**
@@ -75,7 +101,9 @@ class Slate {
       const [before, values] = [snapshot(this.baseline.keys()), { ...process.env }];
       const listening = new Set(listeners().map(({ listener }) => listener));
       this.#changedPackage ||= this.packages.haveChanged();
+      const keep = this.expectations.makeWay();
       const exports = await load(id);
+      keep();
       await this.packages.add(id);
       for (const { object, key, isNew } of changesSince(before)) {
         this.baseline.get(object)?.set(key, Reflect.getOwnPropertyDescriptor(object, key));
@@ -146,7 +174,7 @@ class Slate {
         ({ object, key, isNew }) => isNew && object === globalThis && Reflect.deleteProperty(object, key),
       );
       const isDoubtful = this.#usedDocument || (failed && this.#intercepted);
-      const isAsLoaded = !this.#changedPackage && !this.packages.haveChanged();
+      const isAsLoaded = this.expectations.restore() && !this.#changedPackage && !this.packages.haveChanged();
       return isQuiet && isRestored && isAsLoaded && !isDoubtful && !isBloated(this.setup.memory_limit);
     } catch {
       // The tests have broken something that this relies on.

@@ -81,7 +81,7 @@ function divert(runner, current) {
 }
 
 /** @type {(runner: Dynamic, tools: Dynamic) => Promise<void>} */
-async function serve(runner, { setup, address, isPlain, startTests, vi }) {
+async function serve(runner, { setup, address, isPlain, startTests, vitest }) {
   const state = Reflect.get(globalThis, "__vitest_worker__");
   const marks = expose(globalThis, new Uint8Array(/** @type {Setup} */ (setup).marks));
   const socket = connect(address);
@@ -89,7 +89,7 @@ async function serve(runner, { setup, address, isPlain, startTests, vi }) {
   let journal;
   divert(runner, () => journal);
   const server = new Server(state, isPlain);
-  const slate = new Slate(setup, state, runner, vi);
+  const slate = new Slate(setup, state, runner, vitest);
   // The pool of vitest 3 does not outlive a worker that is killed, or that ends by itself.
   const isMortal = Boolean(runner.moduleRunner);
   socket.write(`${stringify({ pid: isMortal ? process.pid : null })}\n`);

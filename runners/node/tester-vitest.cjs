@@ -61,7 +61,7 @@ function writeRunner({ config, vite }, nth) {
     import * as vitest from ${stringify(entry("."))};
     ${config.runner ? `import own from ${stringify(config.runner)};` : ""}
     const Runner = ${standard} ?? (await import(new URL("runners.js", ${stringify(entry("."))}))).VitestTestRunner;
-    const tools = { ...${stringify({ setup, address, isPlain })}, Runner, startTests, vi: vitest.vi };
+    const tools = { ...${stringify({ setup, address, isPlain })}, Runner, startTests, vitest };
     export default createRequire(${worker})(${worker}).serving(tools);`,
   );
   return path;

@@ -137,6 +137,10 @@ pub fn operators_named<'a>(
             named.extend(Operator::of_pdd().iter().map(|operator| operator.name().to_owned()));
         } else if built_in().any(|known| known == name) || in_use.clone().any(|known| known == name) {
             named.push(name.clone());
+        } else if name.contains(['/', '.']) {
+            return Err(
+                Problem::new(format!("there is no operator `{name}`")).help("put paths before `--operator`")
+            );
         } else {
             let problem =
                 Problem::new(format!("there is no operator `{name}`{}", did_you_mean(name, built_in())));

@@ -30,6 +30,7 @@ const RUNNER: &[(&str, &str)] = embed![
     "tester-node.cjs",
     "tester-packages.cjs",
     "tester-residue.cjs",
+    "tester-vitest-expect.cjs",
     "tester-vitest-server.cjs",
     "tester-vitest-slate.cjs",
     "tester-vitest-worker.cjs",

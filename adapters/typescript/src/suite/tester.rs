@@ -124,7 +124,8 @@ impl NodeTester {
     /// Whether the change needs installed packages that nothing has used, and may leave them unfit for the next.
     fn touches_packages(&mut self, change: &Change<'_>) -> bool {
         let Some(original) = self.marked.source(change.file) else { return false };
-        let find = || PackageCalls::of(&self.launcher.setup.root.join(change.file), original);
+        let root = &self.launcher.setup.root;
+        let find = || PackageCalls::of(root, &root.join(change.file), original);
         self.launcher.framework == Framework::Vitest
             && change.source != original
             && self.package_calls.entry(change.file.to_owned()).or_insert_with(find).are_touched_by(change)

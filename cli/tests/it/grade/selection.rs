@@ -103,6 +103,7 @@ fn reports_show_each_survivor_and_only_a_minimum_fails_the_run() {
 fn bad_input_is_refused_with_what_to_do() {
     let repo = constants();
     repo.run(&["grade", "--operator", "eq-flop"]).shows(2, &["no operator `eq-flop`", "eq-flip"]);
+    repo.run(&["grade", "--operator", "pdd", "m.py"]).shows(2, &["put paths before `--operator`"]);
     repo.run(&["grade", "missing.py"]).shows(2, &["cannot open missing.py"]);
     repo.run(&["grade", "check.sh"]).shows(2, &["nothing to mutate in check.sh"]);
     repo.run(&["grade", "--since", "HEAD"]).shows(2, &["needs a git repository"]);

@@ -237,3 +237,90 @@ fn a_file_that_runs_no_test_is_no_pass_and_a_failing_test_is_placed_at_its_start
     );
     repo.run(&["grade"]).shows(2, &["one.test.js", "No test suite found", "my each.test.js:2"]);
 }
+
+#[test]
+fn state_in_a_package_is_followed_through_callers_and_require() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write("node_modules/switch/package.json", r#"{"type": "module", "main": "index.js"}"#).write(
+        "node_modules/switch/index.js",
+        "const on = new Set(); export const enable = (name) => { on.add(name); }, isOn = (name) => on.has(name);",
+    );
+    repo.write("node_modules/legacy/index.js", "exports.all = {};");
+    repo.write("src/index.js", "export * from './setup.js';").write(
+        "src/setup.js",
+        "import { enable } from 'switch';\nexport function prepare(name) {\n  enable(name);\n}",
+    );
+    repo.write(
+        "src/use.js",
+        r#"
+        import { createRequire } from "node:module";
+        import { prepare } from "./index.js";
+        export const { all } = createRequire(import.meta.url)("legacy");
+        export function start(n) {
+          if (n > 5) // killed
+            prepare("start");
+        }
+        export function guarded(n) {
+          if (n < 5) return; // killed
+          prepare("guarded");
+        }
+        export function leak(n) {
+          if (n < 5) { all.leaked = true; return false; } // killed
+          return n + 5; // survived
+        }"#,
+    );
+    repo.write(
+        "use.test.js",
+        r#"
+        import { isOn } from "switch";
+        import { all, guarded, leak, start } from "./src/use.js";
+        test("start", () => expect(start(6) ?? isOn("start")).toBe(true));
+        test("guarded", () => expect(guarded(5) ?? isOn("guarded")).toBe(true));
+        test("leak", () => expect([all.leaked, Boolean(leak(5))]).toEqual([undefined, true]));"#,
+    );
+    grades_as_noted(&repo, &["src/use.js"]);
+}
+
+#[test]
+fn what_expect_was_taught_by_the_original_does_not_hide_a_mutant() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write(
+        "src/lessons.js",
+        "
+        export function areClose(a, b) {
+          return a?.x && b?.x ? Math.abs(a.x - b.x) < 2 : undefined; // killed
+        }
+        export function isPair(it) {
+          return it?.length === 2; // killed
+        }
+        export function teach(n) {
+          if (n > 5) expect.extend({ toBeFine: () => ({ pass: true }) }); // killed
+        }",
+    );
+    repo.write(
+        "lessons.test.js",
+        r#"
+        import { areClose, isPair, teach } from "./src/lessons.js";
+        expect.addEqualityTesters([areClose]);
+        expect.addSnapshotSerializer({ test: isPair, serialize: () => "pair" });
+        test("tester", () => expect({ x: 1 }).not.toEqual({ x: 3 }));
+        test("serializer", () => expect([1, 2]).toMatchInlineSnapshot(`pair`));
+        test("matcher", () => expect(teach(6)).toBeFine());"#,
+    );
+    grades_as_noted(&repo, &["src/lessons.js"]);
+}
+
+#[test]
+fn a_distant_test_of_the_file_sees_what_a_mutant_leaves() {
+    let repo = project(MANIFEST, &["vitest"]);
+    repo.write("src/tally.js", "export let tally;\nexport function reset() {\n  tally = 0; // killed\n}");
+    repo.write(
+        "tally.test.js",
+        r#"
+        import { reset, tally } from "./src/tally.js";
+        test("reset", () => reset());
+        test.each([...Array(40).keys()])("idle %i", () => new Promise((resolve) => setTimeout(resolve, 5)));
+        test("is clear", () => expect(tally).toBeFalsy());"#,
+    );
+    grades_as_noted(&repo, &["src/tally.js"]);
+}

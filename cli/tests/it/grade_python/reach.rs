@@ -217,3 +217,25 @@ fn a_failing_baseline_is_named() {
     repo.write("conftest.py", "import missing");
     repo.run(&["grade"]).shows(2, &["conftest.py", "No module named 'missing'"]);
 }
+
+#[test]
+fn a_distant_test_sees_what_a_mutant_leaves_in_a_module() {
+    let repo = Repo::with_engines();
+    repo.write(
+        "locks.py",
+        "
+        HELD = []
+
+        def release():
+            HELD.pop()  # killed
+
+        def work():
+            HELD.append(None)
+            release()  # killed
+        ",
+    );
+    repo.write("test_a.py", "import locks\ndef test_work(): locks.work()")
+        .write("test_b.py", "import pytest\n@pytest.mark.parametrize('n', range(40))\ndef test_idle(n): pass")
+        .write("test_c.py", "import locks\ndef test_is_free(): assert not locks.HELD");
+    grades_as_marked(&repo, &["locks.py"]);
+}

@@ -6,6 +6,7 @@ mod command;
 mod controls;
 mod hosts;
 mod hunches;
+mod lasting;
 mod reach;
 mod trial;
 mod worker;
@@ -156,7 +157,7 @@ fn try_on(
         workers.into_iter().map(joined).collect::<anyhow::Result<Vec<_>>>()
     })?;
     let baseline = Baseline::establish(host, &mut workers)?;
-    let trials = Trials::new(host, &baseline, batch.adapter.syntax.canary());
+    let trials = Trials::new(host, &baseline, &*batch.adapter.syntax);
 
     let next = AtomicUsize::new(0);
     let work = |mut worker: Worker<'_>| {

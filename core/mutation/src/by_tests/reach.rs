@@ -102,6 +102,18 @@ impl<'a> Reach<'a> {
         }
     }
 
+    /// These tests, and all that follow one of them while the file stays loaded.
+    pub fn with_all_later(&self, file: &str, tests: &[usize]) -> Vec<usize> {
+        let is_loaded_once = self.shared.iter().any(|((of, _), tests)| *of == file && tests.is_none());
+        let (mut begun, tests) = (BTreeSet::new(), BTreeSet::from_iter(tests));
+        let follows = |at: &usize| {
+            let scope = (!is_loaded_once).then(|| &self.tests[*at].file);
+            begun.extend(tests.contains(at).then_some(scope));
+            begun.contains(&scope)
+        };
+        (0..self.tests.len()).filter(follows).collect()
+    }
+
     pub fn opaque(&self) -> Vec<usize> {
         self.accompany(self.opaque.iter().copied().collect())
     }

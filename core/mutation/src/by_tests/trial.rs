@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use claimant_contract::Span;
+use claimant_syntax::Language;
 use claimant_workspace::process::Lost;
 use claimant_workspace::testing::{Change, Ran, Test};
 
@@ -12,6 +13,7 @@ use super::baseline::{Baseline, culprit, failures};
 use super::controls::Controls;
 use super::hosts::Host;
 use super::hunches::{BRIEF, Hunches};
+use super::lasting;
 use super::reach::Reach;
 use super::worker::{Timed, Worker};
 use crate::lock;
@@ -28,7 +30,9 @@ pub struct Trials<'a> {
     host: &'a Host<'a>,
     baseline: &'a Baseline,
     pub reach: Reach<'a>,
-    canary: &'a str,
+    language: &'a dyn Language,
+    /// By file, the functions that change lasting state.
+    changers: Mutex<HashMap<String, Vec<Span>>>,
     hunches: Mutex<Hunches>,
     controls: Mutex<Controls<'a>>,
     /// Whether a file's own text passes when it is given as a change, shared or not.
@@ -47,10 +51,10 @@ enum Attempt {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(host: &'a Host<'a>, baseline: &'a Baseline, canary: &'a str) -> Self {
-        let (hunches, rehearsals, overheads, loaded) = Default::default();
+    pub fn new(host: &'a Host<'a>, baseline: &'a Baseline, language: &'a dyn Language) -> Self {
+        let (hunches, rehearsals, overheads, loaded, changers) = Default::default();
         let (reach, controls) = (Reach::new(baseline), Mutex::new(Controls::new(&baseline.natural.tests)));
-        Self { host, baseline, reach, canary, hunches, controls, rehearsals, overheads, loaded }
+        Self { host, baseline, reach, language, changers, hunches, controls, rehearsals, overheads, loaded }
     }
 
     /// `file` is the mutant's, from the host's root.
@@ -72,6 +76,12 @@ impl<'a> Trials<'a> {
         if !matches!(attempt, Attempt::Settled(_)) && scouts != company {
             attempt = self.attempt(worker, mutant, &change, &company)?;
         }
+        if matches!(attempt, Attempt::Passed) && self.changes_lasting_state(mutant, file) {
+            let onlookers = self.reach.with_all_later(file, &reached.company);
+            if onlookers.iter().any(|test| !company.contains(test)) {
+                attempt = self.attempt(worker, mutant, &change, &onlookers)?;
+            }
+        }
         if matches!(attempt, Attempt::Void) && company.len() < self.tests().len() {
             attempt = self.attempt(worker, mutant, &change, &Vec::from_iter(0..self.tests().len()))?;
         }
@@ -83,6 +93,14 @@ impl<'a> Trials<'a> {
         lock(&self.hunches).note_survival(mutant, reached.is_shared, fate.outcome == Outcome::Survived);
         let is_in_doubt = fate.outcome == Outcome::Survived && !reached.is_loaded;
         Ok(if is_in_doubt && !self.is_loaded(worker, mutant, file)? { not_loaded() } else { fate })
+    }
+
+    fn changes_lasting_state(&self, mutant: &Mutant, file: &str) -> bool {
+        let mut changers = lock(&self.changers);
+        let spans = changers
+            .entry(file.to_owned())
+            .or_insert_with(|| lasting::changers(self.language, &mutant.subject));
+        spans.iter().any(|span| (span.line..=span.end_line).contains(&mutant.span.line))
     }
 
     fn tests(&self) -> &'a [Test] {
@@ -251,7 +269,7 @@ impl<'a> Trials<'a> {
             return Ok(is_loaded);
         }
         let ends = mutant.subject.source.matches('\n').count();
-        let source = self.canary.to_owned() + &"\n".repeat(ends);
+        let source = self.language.canary().to_owned() + &"\n".repeat(ends);
         let canary = Change {
             file,
             source: &source,
