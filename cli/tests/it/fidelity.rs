@@ -36,7 +36,7 @@ fn one_order_of_many_proves_nothing() {
         export function both(o: {a: boolean, b: boolean}) { return o.a && o.b }
         ",
         &[
-            ("key", "f(o) == 'a'", "", "holds"),
+            ("key", "f(o) == 'a'", "", "falsified"),
             ("walk", "f(o) in ('a', 'b')", "", "holds"),
             ("both", "f(o) == (o.a and o.b)", "", "proven"),
         ],

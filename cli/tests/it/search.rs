@@ -123,5 +123,5 @@ fn sets_and_records_come_in_other_orders() {
     repo.verify().has(&refuted).refutes("drawn", json!({"size": {"height": 1.0, "width": 0.0}}));
     // The pins keep their order.
     repo.json(&["verify", "--force", "--trials", "1"]).has(&refuted);
-    repo.run(&["verify", "wide"]).shows(1, &["'width': 500, 'height': 0"]);
+    repo.run(&["verify", "wide"]).shows(1, &["'width': 500.0, 'height': 0.0"]);
 }

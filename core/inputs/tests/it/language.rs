@@ -194,7 +194,8 @@ fn small_domains_run_whole_simplest_first() {
         (&["float[2, 2]"], 1, "2.0"),
         (&["float[0, 0]"], 2, "0.0"),
         (&["int[-4, 5]", "bool"], 20, "0, False"),
-        (&["set[{1, 1.0, True, 2}]"], 8, "set()"),
+        // Three of its eight sets have a second order.
+        (&["set[{1, 1.0, True, 2}]"], 11, "set()"),
         (&["dict[bool, bool]"], 13, "{}"),
         (&[r#"{"regex": "[ab]{2}|c"}"#], 5, "'c'"),
         (&["date[2024-01-01, 2025-01-01)"], 366, "datetime.date(2024, 1, 1)"),
