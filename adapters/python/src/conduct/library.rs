@@ -117,7 +117,7 @@ pub fn purpose(callee: &Callee) -> Option<Purpose> {
 }
 
 pub fn breadth(class: &str) -> Breadth {
-    const ANSWERS: [&str; 26] = [
+    const ANSWERS: [&str; 29] = [
         "Import",
         "NotFound",
         "Key",
@@ -144,6 +144,9 @@ pub fn breadth(class: &str) -> Breadth {
         "Missing",
         "Already",
         "Shutdown",
+        "Closed",
+        "Reset",
+        "Disconnect",
     ];
     let is_fault = class.ends_with("Error") || class.ends_with("Exception") || class == "error";
     match class {

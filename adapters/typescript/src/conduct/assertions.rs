@@ -56,8 +56,15 @@ fn expectation<'a>(matcher: &str, expected: Option<Node<'a>>) -> (Expectation<'a
             (Expectation::Present, true)
         }
         "toBeInstanceOf" | "instanceOf" | "instanceof" => (Expectation::Type(expected), false),
-        "toBeTypeOf" | "typeOf" | "a" | "an" | "isString" | "isNumber" | "isArray" | "isObject"
-        | "isFunction" => (Expectation::Type(None), false),
+        // A function has no value to compare.
+        _ if expected.is_some_and(|kind| kind.text().trim_matches(['"', '\'']) == "function")
+            && matches!(matcher, "toBeTypeOf" | "typeOf" | "a") =>
+        {
+            (Expectation::Other, false)
+        }
+        "toBeTypeOf" | "typeOf" | "a" | "an" | "isString" | "isNumber" | "isArray" | "isObject" => {
+            (Expectation::Type(None), false)
+        }
         "toBe" | "toEqual" | "toStrictEqual" | "toHaveLength" | "equal" | "equals" | "eql" | "is"
         | "same" | "strictEqual" | "deepEqual" | "deepStrictEqual" | "lengthOf" => (equal, false),
         "notEqual" | "notStrictEqual" | "notDeepEqual" | "not" => (equal, true),

@@ -28,10 +28,10 @@ Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass e
 
 A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or
 its value. If the flip survived, it is reported even though a test names it. A doctest counts as a test. A
-name in a comment or a title does not count. It leaves alone limits that only tune longer work, tolerances,
+name in a comment or a title does not count. It leaves alone limits that only tune the work, tolerances,
 readings of the clock, distances and coordinates, clamps that give the same result at the limit, loop counters,
-limits that only shape a log, a representation, a cache or a timeout, ids, levels and versions, examples and
-benchmarks, and comparisons that `dead-branch` reports.
+limits that only shape a log, a representation, a cache or a timeout, those of 2²⁹ or more, ids, states, levels
+and versions, examples, fixtures and scripts, and comparisons that `dead-branch` reports.
 
 Bad:
 
@@ -60,8 +60,10 @@ def test_fits():
 };
 
 const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol");
+/// A limit as large as this is the range of a type or a safety valve, where one step changes nothing.
+const VAST: f64 = (1 << 29) as f64;
 /// Codes are ordered, but are not limits.
-const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version");
+const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version priority");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
@@ -157,6 +159,7 @@ pub fn examine<'a>(
             if (is_own || is_imported || is_inherited)
                 && (BOUNDS.is_in(name) || !is_qualified)
                 && !CODES.ends(name)
+                && !is_state(name, constants.get(name).copied().flatten())
                 && bound.is_observable(code)
             {
                 let (unit, line) = (homes[node.id()], node.span().line);
@@ -173,6 +176,12 @@ pub fn examine<'a>(
         }
     }
     limits
+}
+
+/// Whether it is a small number with a name like `RUNNING` or `CLOSED`.
+fn is_state(name: &str, value: Option<f64>) -> bool {
+    let is_participle = ["ING", "ED"].iter().any(|ending| name.ends_with(ending));
+    is_participle && !name.contains('_') && value.is_some_and(|value| value < 10.0)
 }
 
 /// The limits that are entries of a constant record, such as `maxUsers` in `LIMITS = { maxUsers: 9 }`.
@@ -219,7 +228,7 @@ fn limits<'a>(world: &World<'a>) -> impl Iterator<Item = Limit<'a>> {
     }
     let mut limits = BTreeMap::new();
     for (file, examined) in (0..).zip(&world.files) {
-        for at in examined.facts.limits.comparisons.iter().filter(|_| examined.is_product()) {
+        for at in examined.facts.limits.comparisons.iter().filter(|_| examined.is_shipped()) {
             let Some(all) = definitions.get(&id(&at.limit)) else { continue };
             let is_meant = |home| if at.is_imported { world.imports(file, home) } else { home == file };
             let is_only = all.len() == 1 && at.is_imported && is_upper_case(&at.limit);
@@ -274,6 +283,9 @@ pub fn judge(world: &World, evidence: &Evidence) -> Vec<(u32, Note)> {
             Some(survivor) => ("nothing failed when the boundary was flipped at", *survivor),
             None if limit.comparisons.iter().any(|at| is_pinned(at).is_some()) => return None,
             None => {
+                if limit.constant.value.is_some_and(|value| value.abs() >= VAST) {
+                    return None;
+                }
                 let rule = limit.comparisons.iter().find(|(_, at)| at.is_rule)?;
                 if limit.is_named_by_a_test(world) || limit.is_reached_with_its_value(world) {
                     return None;

@@ -5,7 +5,7 @@ use std::iter::successors;
 use claimant_syntax::cases::TestCase;
 use claimant_syntax::conduct::{Act, Callee, Conduct, Literal, Purpose, Relation, Resource};
 use claimant_syntax::{Node, Tree};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Note;
 
@@ -31,6 +31,7 @@ pub struct Code<'a> {
     /// The statement that imports each name.
     imports: HashMap<&'a str, &'a str>,
     aliases: HashMap<&'a str, &'a str>,
+    function_names: HashSet<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +81,7 @@ impl<'a> Code<'a> {
             cases,
             imports: HashMap::default(),
             aliases: HashMap::default(),
+            function_names: HashSet::default(),
         };
         root.subtree().for_each(|node| code.take_in(node));
         code
@@ -100,6 +102,7 @@ impl<'a> Code<'a> {
             self.landmarks.push(node);
         }
         match self.act(node) {
+            Act::Function { name, .. } => drop(self.function_names.insert(name)),
             Act::Tests => self.in_tests[node.id()] = true,
             Act::Call { .. } if !self.is_test(node) => self.calls.extend(self.call(node)),
             Act::Alias { original, local } => drop(self.aliases.insert(local, original)),
@@ -179,6 +182,11 @@ impl<'a> Code<'a> {
 
     pub fn is_imported(&self, name: &str) -> bool {
         self.imports.contains_key(name)
+    }
+
+    /// Whether the file has a function or a method of this name.
+    pub fn defines(&self, name: &str) -> bool {
+        self.function_names.contains(name)
     }
 
     pub fn import_of(&self, name: &str) -> &'a str {
@@ -261,6 +269,10 @@ impl<'a> Code<'a> {
         match self.act(node) {
             Act::Literal(Literal::Number(value)) => Some(value),
             _ if node.subtree().len() > DEPTH => None,
+            Act::Call { .. } => {
+                let mut operands = self.call(node).filter(|call| call.name == "pow")?.arguments();
+                Some(self.number(operands.next()?)?.powf(self.number(operands.next()?)?))
+            }
             Act::Negative(inner) => Some(-self.number(inner)?),
             Act::Arithmetic { left, operator, right } => {
                 let (left, right) = (self.number(left)?, self.number(right)?);

@@ -18,7 +18,7 @@ pub const GATE: Gate = Gate {
     help: "move each group to a module of its own",
     explanation: r#"Reports a file that is made of two to four groups of top-level definitions, with no
 reference from one to another and no subject in common. A group is a class, or two or more functions that
-belong together. Long groups need only be most of the file.
+belong together.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
@@ -52,10 +52,8 @@ export function gross(cents: number) { return cents + tax(cents); }
 /// More concerns than this, or far more groups, are a bag of utilities.
 const MOST_CONCERNS: usize = 4;
 const MOST_GROUPS: usize = 16;
-/// A short concern that is this many times shorter than the longest is only an aside.
+/// A concern that is this many times shorter than the longest is only an aside.
 const MOST_IMBALANCE: usize = 5;
-/// About fifty lines, in nodes.
-const LONG: usize = 400;
 
 /// Any part of a file may use its logger.
 const LOGGERS: Vocabulary = Vocabulary("log logger debug");
@@ -83,11 +81,9 @@ pub fn examine(code: &Code, file: &str) -> Option<Note> {
     }
     let mut concerns = concerns(code, file, groups);
     let longest = concerns.iter().map(length).max()?;
-    concerns.retain(|concern| length(concern) * MOST_IMBALANCE >= longest || length(concern) >= 2 * LONG);
-    // Short groups among loose definitions are only the corners of a bag.
-    let lengths = concerns.iter().map(length);
-    let (covered, is_long) = (lengths.clone().sum::<usize>(), lengths.min()? >= LONG);
-    let is_made_of_them = covered * 10 >= total * 9 || is_long && covered * 3 >= total * 2;
+    concerns.retain(|concern| length(concern) * MOST_IMBALANCE >= longest);
+    // Groups among loose definitions are only the corners of a bag.
+    let is_made_of_them = concerns.iter().map(length).sum::<usize>() * 10 >= total * 9;
     (is_made_of_them && (2..=MOST_CONCERNS).contains(&concerns.len())).then(|| note(&concerns))
 }
 

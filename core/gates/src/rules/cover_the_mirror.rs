@@ -154,8 +154,17 @@ fn left_in<'a>(code: &Code<'a>, target: Node<'a>, call: Call<'a>, resource: &Res
         || class.is_some_and(|class| has_stop(code, class));
     let is_outlived =
         is_forgotten || has_end && (resource.hold == Hold::Handle || !is_done_once(code, call.node));
+    let is_heir = class.is_some_and(|class| matches!(code.act(class), Act::Class { bases: Some(_), .. }));
     // A handle is put in a field so that it can be given back.
-    let is_meant_to_end = is_field && class.is_some() && life(code, call.node) != Life::Program;
+    let is_meant_to_end = is_field
+        && class.is_some()
+        && life(code, call.node) != Life::Program
+        && !(resource.hold == Hold::Handle && is_done_once(code, call.node));
+    // A child may be signalled, or waited for, by its id.
+    let gives_id = |it| matches!(code.act(code.user(it).0), Act::Member { name: "pid", .. });
+    if is_field && code.mentions(class.unwrap_or(code.root), target).any(gives_id) {
+        return None;
+    }
     if settlements(code, target, resource)
         .into_iter()
         .any(|it| !(is_field && is_outlived && is_lent(code, it)))
@@ -163,6 +172,8 @@ fn left_in<'a>(code: &Code<'a>, target: Node<'a>, call: Call<'a>, resource: &Res
         return None;
     }
     match resource.hold {
+        // An observer goes with the element that it watches, and an heir is often that element.
+        Hold::Running if call.name.ends_with("Observer") && !is_outlived && (is_heir || !is_field) => None,
         // Its own callback may stop it.
         Hold::Running => (!code.calls_in(call.node).any(|it| resource.releases.contains(&it.name)))
             .then_some(is_outlived || is_meant_to_end),
@@ -171,8 +182,7 @@ fn left_in<'a>(code: &Code<'a>, target: Node<'a>, call: Call<'a>, resource: &Res
             .then_some(is_outlived || !is_field),
         Hold::Handle if is_forgotten || is_outlived && !resource.releases.is_empty() => Some(true),
         // A base class may close the handles that its heirs open.
-        Hold::Handle => matches!(code.act(class?), Act::Class { bases: None, .. })
-            .then_some(is_meant_to_end && !resource.releases.is_empty()),
+        Hold::Handle => (!is_heir).then_some(is_meant_to_end && !resource.releases.is_empty()),
     }
 }
 

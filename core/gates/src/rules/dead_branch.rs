@@ -170,6 +170,9 @@ impl<'a> Reader<'_, 'a> {
             let is_chain = matches!(act, Act::If { condition, then } if inner != condition && inner != then);
             if is_chain || matches!(act, Act::Block) {
                 for earlier in successors(inner.previous(), |node| node.previous()).take(DEPTH) {
+                    if matches!(act, Act::If { condition, .. } if condition == earlier) {
+                        break;
+                    }
                     if let Act::If { condition, then } = code.act(code.deed(earlier))
                         && (code.leaves(then)
                             || is_chain && !matches!(act, Act::If { then, .. } if then == earlier))
@@ -266,21 +269,21 @@ impl<'a> Reader<'_, 'a> {
             // `low <= x < high` after `x < low` restates a range, and `x and x is not None` a null check.
             _ if code.links(asked.node).count() > 1 => outcome,
             Some(true) => passes,
-            Some(false) => {
-                !passes && (condition.contains(decider.node) || matches!(asked.test, Test::Truthy))
-            }
-            None if passes && is_presence(asked.test) && !self.strands_code(choice) => true,
+            Some(false) => !passes && (condition.contains(decider.node) || is_presence(asked.test)),
+            None if is_presence(asked.test) && !self.strands_code(choice, passes) => true,
+            // A comparator spells out its third case, since not all values are in order.
+            None if passes && asked.test != decider.test && is_strict(asked.test) => true,
             None => passes && self.is_last_case(choice, decider.node),
         }
     }
 
-    /// Whether a choice that always passes leaves code that never runs. The other arm of an expression is a default.
-    fn strands_code(&self, choice: Node<'a>) -> bool {
+    /// Whether a choice that goes only one way leaves code that never runs. An arm of an expression is a default.
+    fn strands_code(&self, choice: Node<'a>, passes: bool) -> bool {
         let code = self.code;
         let Act::If { then, .. } = code.act(choice) else { return true };
         let is_statement = matches!(code.act(then), Act::Block | Act::Discard(_)) || code.leaves(then);
         let is_followed = |node: Node<'a>| node.next().is_some_and(Node::is_named);
-        is_statement && (is_followed(then) || code.leaves(then) && is_followed(choice))
+        is_statement && (!passes || is_followed(then) || code.leaves(then) && is_followed(choice))
     }
 
     /// Whether a choice ends the chain that a guard is in, with nothing left to run if it should fail.
@@ -374,6 +377,11 @@ impl<'a> Reader<'_, 'a> {
 /// Whether a test only asks if there is a value.
 fn is_presence(test: Test) -> bool {
     matches!(test, Test::Truthy | Test::Against(_, Literal::Null | Literal::Undefined))
+}
+
+/// Whether a test asks if one variable is before another, or after it.
+fn is_strict(test: Test) -> bool {
+    matches!(test, Test::AgainstName(Relation::Less | Relation::Greater, _))
 }
 
 /// The relation with its operands swapped.

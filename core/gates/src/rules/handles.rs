@@ -49,6 +49,8 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
         {
             Fate::Settled
         }
+        // A promise of a handle gives it to the next step.
+        Act::Member { name: "then", .. } => Fate::Settled,
         // A method that is passed on, or that takes a callback, keeps its object in use.
         Act::Member { name, .. } if code.call_given(user).is_some() && !DETAILS.has(name) => Fate::Settled,
         // So does one of its pipes that is kept.

@@ -48,6 +48,13 @@ pub fn kept_for_ever<'a>(code: &Code<'a>, function: Node<'a>, act: Act<'a>) -> O
                 && !(takes_resource && body.contains(node) && REMOVALS.starts(call.name))
                 && reaches_store(node)
         }),
+        // A weak collection lets go by itself.
+        Act::Assign { target, value, .. }
+            if code.name(target) == code.name(store)
+                && code.call(value).is_some_and(|it| it.name.starts_with("Weak")) =>
+        {
+            true
+        }
         Act::Delete => reaches_store(node),
         Act::Yield => body.contains(node),
         Act::Assign { target, .. } if target.text() == store.text() && !body.contains(node) => {

@@ -18,7 +18,7 @@ const COMMON: Vocabulary = Vocabulary(
 /// A file of such a name has no subject to hold its parts together.
 const MIXTURES: Vocabulary =
     Vocabulary("util utils utilities helper helpers misc common core tools services");
-/// With so many names, a piece is known by how few of them it shares, and one word may be chance.
+/// A piece with so many names is long enough to have been put where it is on purpose.
 const MANY_NAMES: usize = 20;
 
 pub struct Speech<'a> {
@@ -59,9 +59,7 @@ impl<'a> Speech<'a> {
         }
         let words: HashSet<_> = names.iter().copied().flat_map(stems).collect();
         let subjects: HashSet<_> = defined.flat_map(stems).collect();
-        // Among many names, some word is bound to match.
-        let spoken = if names.len() >= MANY_NAMES { &subjects } else { &words };
-        let is_spoken = |title: String| spoken.iter().any(|word| word.starts_with(&title));
+        let is_spoken = |title: String| words.iter().any(|word| word.starts_with(&title));
         let title = Some(module_name(file)).filter(|title| !MIXTURES.has(title.trim_matches('_')));
         let is_at_home = title.map(|title| stems(title).filter(|word| !MIXTURES.has(word)).any(is_spoken));
         Self { subjects, words, names, imports, methods, bases, is_at_home }
@@ -71,7 +69,6 @@ impl<'a> Speech<'a> {
         let shared = self.names.intersection(&other.names).count();
         let fewest = self.names.len().min(other.names.len());
         let homes = self.is_at_home.zip(other.is_at_home);
-        let is_foreign = fewest >= MANY_NAMES && shared * 8 <= fewest;
         let has_common_ground = shared > (fewest / 5).max(2)
             || self.imports.intersection(&other.imports).count() > 1
             || !self.subjects.is_disjoint(&other.words)
@@ -82,7 +79,7 @@ impl<'a> Speech<'a> {
             || !self.bases.is_disjoint(&other.bases)
             || overlap(&self.subjects, &other.subjects)
             || overlap(&self.methods, &other.methods)
-            || has_common_ground && !is_foreign
+            || has_common_ground
     }
 }
 

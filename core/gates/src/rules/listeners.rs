@@ -70,7 +70,11 @@ fn removes_its_like<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) ->
     let Some((method, _)) = code.class_of(call.node).and(code.named_function_of(call.node)) else {
         return false;
     };
-    let is_later = |removal: &Call<'a>| removal.arguments().count() > 1 && !method.contains(removal.node);
+    let is_later = |removal: &Call<'a>| {
+        removal.arguments().count() > 1
+            && is_same_target(code, call, *removal)
+            && !method.contains(removal.node)
+    };
     let mut others =
         code.calls_in(method).filter(|other| other.name == call.name && is_same_target(code, call, *other));
     others.any(|other| removals(code, other, resource).iter().any(is_later))

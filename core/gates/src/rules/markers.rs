@@ -10,11 +10,22 @@ pub const MARKERS: [&str; 3] = ["TODO", "FIXME", "TBD"];
 /// With one of these, a remark only wonders whether there is work.
 const HEDGES: Vocabulary = Vocabulary(
     "consider maybe perhaps probably possibly might could someday eventually ideally may would unsure think wonder \
-     feels seems whether revisit",
+     feels seems whether revisit nice nicer ideal likely hopefully potentially arguably somehow unclear",
 );
 const ASKING: Vocabulary = Vocabulary("should would can is are does why what how");
 const SUBJECTS: Vocabulary = Vocabulary("we i this it there these");
-const INQUIRIES: Vocabulary = Vocabulary("figure determine check decide");
+const INQUIRIES: Vocabulary = Vocabulary("determine check");
+/// A remark that opens with one of these asks for thought, or points elsewhere.
+const PONDERING: Vocabulary =
+    Vocabulary("see ditto note figure decide investigate evaluate explore discuss review look try");
+/// A remark that opens with one of these describes the code. It names work only if it goes on to a demand.
+const TELLING: Vocabulary = Vocabulary("this that these the it there we i for in as");
+const DEMANDS: Vocabulary = Vocabulary(
+    "should need needs must fix remove removed delete replace broken breaks fails wrong incorrect bug missing not t \
+     hack temporary yet",
+);
+/// The most words of a remark that is only a heading for the work.
+const HEADING_WORDS: usize = 6;
 /// A remark is read to the end of its first sentence, or of this many lines.
 const MOST_LINES: usize = 3;
 
@@ -72,6 +83,10 @@ fn remark<'a>(marker: &'a str, later: impl Iterator<Item = &'a str>) -> Vec<Stri
     let rest = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(rest, |(_, rest)| rest);
     let continues = |line: &&str| line.contains(char::is_alphabetic) && marked(line, false).is_none();
     let mut sentence = Vec::new();
+    // What follows a marker that stands alone is another comment.
+    if rest.trim().is_empty() {
+        return sentence;
+    }
     for line in [rest].into_iter().chain(later.take_while(continues)).take(MOST_LINES) {
         let parts: Vec<_> = line.split_whitespace().filter(|part| !part.contains("://")).collect();
         sentence.extend(Some(parts.join(" ")).filter(|line| line.contains(char::is_alphabetic)));
@@ -89,8 +104,14 @@ fn names_work(remark: &[String]) -> bool {
     let is_question = remark.iter().flat_map(|line| line.split(' ')).any(asks)
         || matches!(said[..], [verb, subject, ..] if ASKING.has(verb) && SUBJECTS.has(subject))
         || INQUIRIES.starts(opening) && said.iter().take(3).any(|word| *word == "if");
-    let muses = HEDGES.is_in(opening) || opening.to_lowercase().contains("not sure");
-    !is_question && !muses && !Vocabulary("see").starts(opening)
+    let whole = remark.join(" ");
+    let describes = TELLING.starts(opening) && said.len() > HEADING_WORDS;
+    let muses = HEDGES.is_in(if describes { &whole } else { opening })
+        || PONDERING.starts(opening)
+        || ["not sure", "figure out", "if needed", "if necessary"]
+            .iter()
+            .any(|phrase| whole.to_lowercase().contains(phrase));
+    !is_question && !muses && (!describes || DEMANDS.is_in(&whole))
 }
 
 /// There the work is plain, whatever the marker says.

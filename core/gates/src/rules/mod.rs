@@ -9,6 +9,7 @@ mod dead_branch;
 mod decisions;
 mod disposable_leak;
 mod doctests;
+mod excuses;
 mod handles;
 mod inverses;
 mod kinship;
@@ -138,7 +139,18 @@ impl Examined<'_> {
     }
 
     fn is_product(&self) -> bool {
-        is_product(self.file)
+        is_product(self.project) && is_product(self.file)
+    }
+
+    /// Whether it is product code that users run, and no fixture or script of the project's own.
+    fn is_shipped(&self) -> bool {
+        const ANYWHERE: Vocabulary = Vocabulary("scripts fixtures testdata test tests testing testsuite");
+        const AT_THE_TOP: Vocabulary = Vocabulary("script tools contrib extra dev lab ci");
+        let is_inside = self.file.rsplit('/').skip(1).any(|folder| ANYWHERE.ends(folder))
+            || self.file.split_once('/').is_some_and(|(top, _)| AT_THE_TOP.has(top));
+        // A fixture or a script may be a project of its own.
+        let is_apart = self.project.split_once('/').is_some_and(|(top, _)| ANYWHERE.has(top));
+        self.is_product() && !is_inside && !is_apart && !self.file.starts_with("setup.")
     }
 }
 
@@ -215,11 +227,11 @@ fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
     for (file, facts) in (0..).zip(world.files.iter().map(|file| file.facts)) {
         raise(&pin_values::GATE, file, &mut pin_values::judge(world, file));
         if world.files[file as usize].is_product() {
-            if resource_leak::matters_in(world.files[file as usize].file) {
-                raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
-            }
             raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
             raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
+        }
+        if world.files[file as usize].is_shipped() {
+            raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
             raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
             raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
             raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));

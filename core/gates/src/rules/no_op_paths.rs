@@ -24,7 +24,7 @@ Tests of cleanup tend to check that the stale entry goes. They still pass when e
 one condition triggers the whole cleanup, a test that is seen to meet it does not count.
 
 It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the
-thing to remove exists or which mode is set, or that removes nothing, and cleanup in examples and benchmarks.
+thing to remove exists or which mode is set, or that removes nothing, and examples, fixtures and scripts.
 Where other code calls it by a route that cannot be followed from any test, the tests of its module count.
 
 Bad:
@@ -146,7 +146,8 @@ fn removal<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> Option<Removal> {
     let mut selects = filter.is_some() && !matches!(code.act(body), Act::Block);
     for (node, act) in code.within(body) {
         let removes = match act {
-            Act::Delete => true,
+            // To drop a field is to edit a record, and not to thin out a collection.
+            Act::Delete => !node.named_children().all(|it| matches!(code.act(it), Act::Member { .. })),
             Act::Call { .. } if is_filter(code, node) => {
                 matches!(code.act(code.user(node).0), Act::Discard(_))
             }
@@ -180,7 +181,12 @@ fn is_filter<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
     match code.act(node) {
         Act::Filter(condition) => decides(code, condition, ""),
         Act::If { condition, then } => gathered(code, then).next().is_some() && decides(code, condition, ""),
-        Act::Call { .. } => code.call(node).is_some_and(|call| code.purpose(call) == Some(Purpose::Filter)),
+        Act::Call { .. } => code.call(node).is_some_and(|call| {
+            // These only pass over what is missing.
+            let is_compacting =
+                call.arguments().next().is_some_and(|test| matches!(test.text(), "Boolean" | "None"));
+            code.purpose(call) == Some(Purpose::Filter) && !is_compacting
+        }),
         _ => false,
     }
 }

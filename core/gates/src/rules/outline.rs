@@ -54,7 +54,7 @@ pub enum Returns {
     Nothing,
     Bool,
     Disposable,
-    /// A field or a global as it stands, which may be a flag or a collaborator.
+    /// A field, a global or an inherited method's answer as it stands, which may be a flag or a collaborator.
     Stored,
     /// A number, a text or a collection.
     Data,
@@ -187,6 +187,8 @@ fn result<'a>(code: &Code<'a>, function: Node<'a>, body: Node<'a>, declared: &st
         Returns::Bool
     } else if values.is_empty() && (declared.is_empty() || Vocabulary("void none").is_in(declared)) {
         Returns::Nothing
+    } else if results::are_relayed(code, &values) {
+        Returns::Stored
     } else if results::are_data(code, function, declared, &values) {
         Returns::Data
     } else if results::are_stored(code, function, &values) {

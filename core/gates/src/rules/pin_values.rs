@@ -27,9 +27,9 @@ ask what the machine has installed.
 Such a test passes for almost any wrong answer.
 
 One assertion of a value is enough. The class of an error pins a value, and so do a comparison, a flag, the
-answer of a predicate or a search, and the choice of one class among several. It leaves alone tests that assert
-through a helper or define a stand-in, long scenarios, and tests whose title says that something is accepted,
-does not throw, or is bytes or Unicode.
+answer of a predicate or a search, presence where another test expects absence, and the choice of one class
+among several. It leaves alone ids, representations, tests that assert through a helper or define a stand-in,
+long scenarios, and tests whose title says that something is accepted, does not throw, or is bytes or Unicode.
 
 Bad:
 
@@ -54,16 +54,22 @@ const ASSERTERS: Vocabulary = Vocabulary("assert expect verify check ensure comp
 const ERRORS: Vocabulary = Vocabulary("error err exception exc errors warning");
 /// Whether they find anything is their answer.
 const SEARCHES: Vocabulary =
-    Vocabulary("get find search fullmatch exec test any all some every hasattr issubclass");
+    Vocabulary("get find search fullmatch exec test any all some every hasattr getattr issubclass once repr");
 const VERDICTS: Vocabulary = Vocabulary("try validate verify check match query");
+const FRESH: Vocabulary = Vocabulary("id uuid fd fileno");
+const HANDOUTS: Vocabulary = Vocabulary("get find lookup create");
 /// A test that makes more calls than this, outside its assertions, checks that they all succeed.
-const MOST_STEPS: usize = 8;
+const MOST_STEPS: usize = 6;
+/// What a file of more functions than this hands out is a collaborator, and finding it is the point.
+const MOST_NEIGHBOURS: usize = 20;
 /// The title of a test whose point is that nothing fails, or whether text is encoded.
-const MODEST: Vocabulary =
-    Vocabulary("smoke throw throws throwing raise raises crash crashing accepts allows byte bytes unicode");
+const MODEST: Vocabulary = Vocabulary(
+    "smoke throw throws throwing raise raises crash crashing survives accept accepts allow allows repr byte bytes bytestring unicode",
+);
 /// The title of a test whose point may be a type.
-const TYPES: Vocabulary =
-    Vocabulary("type types instance str string int integer array new iterator generator");
+const TYPES: Vocabulary = Vocabulary(
+    "type types instance str string int integer bool boolean array list dict new iterator generator",
+);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WeakTest {
@@ -85,6 +91,8 @@ struct Check {
     is_plain_call: bool,
     /// Its inputs are written down, or the assertion names a built-in type, so the result is no mere handle.
     is_spelt: bool,
+    /// It asks an object for another, by a key or as a factory.
+    is_handout: bool,
     part: Part,
     asks: Asks,
 }
@@ -181,13 +189,11 @@ fn weak<'a>(
     let only_types = asserted.iter().all(|(_, assertion)| matches!(assertion.expects, Expectation::Type(_)));
     let is_modest = MODEST.is_in(&case.name)
         || only_types && (!has_inputs || siblings.compare) && TYPES.is_in(&case.name);
-    // Presence is the point where there can be absence, unless the inputs say what should be there.
+    // Presence is the point where there can be absence.
     let is_contrasted = |(_, assertion): &(Node<'a>, Assertion<'a>)| {
         let asked = assertion.subject.filter(|_| !matches!(assertion.expects, Expectation::Type(_)));
         asked.map(|subject| Source::of(code, body, subject)).is_some_and(|source| {
-            let is_spelt = source.call.is_some_and(|call| has_written_inputs(code, body, call));
-            siblings.flags.contains(&source.names())
-                || siblings.optional.contains(&source.names()) && !is_spelt
+            siblings.flags.contains(&source.names()) || siblings.optional.contains(&source.names())
         })
     };
     if is_scenario || checks_otherwise || is_modest || asserted.iter().all(is_contrasted) {
@@ -223,6 +229,12 @@ fn check<'a>(
         _ if (DATA.ends(field) || siblings.pinned.contains(field)) && !STAMPS.ends(field) => Part::Data,
         _ => Part::OtherField,
     };
+    // What is made afresh cannot be written down, and of bytes the point is that they are not text.
+    let is_stamp = field.is_empty()
+        && (FRESH.ends(call.name) || code.name(subject).is_some_and(|name| FRESH.ends(name)));
+    if is_stamp || matches!(assertion.expects, Expectation::Type(Some(class)) if class.text() == "bytes") {
+        return None;
+    }
     let is_question = SEARCHES.has(call.name) || VERDICTS.starts(call.name) || PREDICATES.starts(call.name);
     let is_plain = |class: Node<'a>| {
         let mut names = code.within(class).filter_map(|(node, _)| code.name(node));
@@ -251,7 +263,8 @@ fn check<'a>(
         Some(receiver) if code.is_imported(receiver.text()) => Called::OnAnImport,
         Some(_) => Called::OnAnObject,
     };
-    Some(Check { function: id(call.name), called, is_plain_call, is_spelt, part, asks })
+    let is_handout = called == Called::OnAnObject && field.is_empty() && HANDOUTS.starts(call.name);
+    Some(Check { function: id(call.name), is_handout, called, is_plain_call, is_spelt, part, asks })
 }
 
 /// Whether the file does nothing with the callee but import it and call it, so that it is no variable.
@@ -295,11 +308,15 @@ fn misses_a_value(world: &World, file: u32, check: Check, has_inputs: bool) -> O
         Asks::Truth => computes(&[Returns::Data, Returns::Value]),
         Asks::Class(class) => has_inputs && work.is_small() && work.makes_only(class),
     };
+    let is_large =
+        |place: &Place| world.files[place.file as usize].facts.outline.units.len() > MOST_NEIGHBOURS;
+    let is_collaborator = check.is_handout && meant.iter().any(is_large);
     let is_data = match part {
-        _ if check.is_spelt && (has_inputs || work.is_small()) => {
+        _ if check.is_spelt && work.is_direct() && !is_collaborator => {
             computes(&[Returns::Data, Returns::Value, Returns::Bool])
         }
         _ if !work.is_small() => false,
+        _ if check.is_spelt && has_inputs && part != Part::Data => computes(&[Returns::Data]),
         Part::Whole => computes(&[Returns::Data]),
         Part::Data => computes(&[Returns::Data, Returns::Value]),
         Part::OtherField => false,

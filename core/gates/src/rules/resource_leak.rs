@@ -24,8 +24,8 @@ The handle stays open until a collector happens to find it. Writes may be lost, 
 load.
 
 It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life.
-So too a wrapper around an open stream, a child that is meant to live on, what becomes a standard stream, what is
-opened as the program stops, and examples, fixtures and the project's own scripts. A handle that is kept in a
+So too a wrapper around an open stream, a child that is meant to live on, what becomes a standard stream, what a
+listener uses, what is opened as the program stops, and examples, fixtures and scripts. A handle that is kept in a
 field is for `cover-the-mirror` to judge.
 
 Bad:
@@ -46,18 +46,9 @@ def save(path, text):
 
 /// What is opened over one of these holds no handle of its own.
 const STREAMS: Vocabulary = Vocabulary("io fileobj buffer buf stream fp fileno");
-const SCRIPTS: Vocabulary = Vocabulary("script scripts tools contrib dev lab ci");
-const FIXTURES: Vocabulary = Vocabulary("fixtures testdata test testing testsuite");
 /// A function of such a name starts a program for the user, and does not wait for it.
 const LAUNCHING: Vocabulary = Vocabulary("launch open edit show view browse play");
 const DETACHING: Vocabulary = Vocabulary("session detached creationflags");
-
-/// Whether a file, named from its project's root, runs for long enough for a leak to matter.
-pub fn matters_in(file: &str) -> bool {
-    let is_fixture = file.rsplit('/').skip(1).any(|folder| FIXTURES.ends(folder));
-    let is_script = file.split_once('/').is_some_and(|(top, _)| SCRIPTS.has(top));
-    !is_fixture && !is_script && !file.starts_with("setup.")
-}
 
 pub fn examine(code: &Code) -> Vec<Note> {
     code.calls.iter().filter_map(|call| leak(code, *call)).collect()
@@ -75,6 +66,12 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
     let (what, noun) = (brief(call.callee_text()), resource.noun);
     let message = match fate(code, call.node, resource) {
         Fate::Dropped if call.receiver.is_some_and(|pool| is_closed(code, pool)) => return None,
+        // A response that is read to its end closes itself.
+        Fate::Dropped
+            if call.name == "urlopen" && code.call_on(call.node).is_some_and(|it| it.name == "read") =>
+        {
+            return None;
+        }
         Fate::Dropped => format!("the {noun} from `{what}` is dropped without being released"),
         Fate::Stored(variable) if matches!(code.act(variable), Act::Name) => {
             let scope = code.function_of(variable).filter(|_| is_local(code, variable)).unwrap_or(code.root);
@@ -84,7 +81,15 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
                     || code.function_of(variable).is_some()
                     || uses.any(|mention| code.function_of(mention).is_some())
             };
-            if is_for_life || is_released(code, scope, variable, resource) {
+            // A listener that uses it needs it open after the function has returned.
+            let is_listening = |mention| {
+                let taker = code.function_of(mention).and_then(|callback| code.call_given(callback));
+                taker.is_some_and(|it| !it.node.contains(variable) && code.resource(it).is_some())
+            };
+            if is_for_life
+                || code.mentions(scope, variable).any(is_listening)
+                || is_released(code, scope, variable, resource)
+            {
                 return None;
             }
             format!("the {noun} in `{}` is never released or handed on", variable.text())
@@ -114,10 +119,19 @@ fn lives_on<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let next = code.user(call.node).0.next().and_then(|next| code.call(code.deed(next)));
     let is_forked = |function| code.calls_in(function).any(|other| other.name == "fork");
     let function = code.named_function_of(call.node).map_or("", |(_, name)| name);
-    let is_launched = LAUNCHING.starts(function) || code.function_of(call.node).is_some_and(is_forked);
+    // A program that is given data in the midst of other work is handed a job, and left to it.
+    let is_aside = call.name == "Popen"
+        && call.arguments().any(|it| code.within(it).any(|(_, act)| matches!(act, Act::Name)))
+        && !code.is_main_work(call.node);
+    let is_launched =
+        is_aside || LAUNCHING.starts(function) || code.function_of(call.node).is_some_and(is_forked);
     let statement = code.around_locally(call.node).find(|(_, act)| matches!(act, Act::Discard(_)));
     let mut later = successors(statement.map(|(node, _)| node), |node| node.next());
-    next.is_some_and(|next| Vocabulary("dup").starts(next.name))
+    let is_in_script = code
+        .around_locally(call.node)
+        .any(|(_, act)| matches!(act, Act::If { condition, .. } if condition.text().contains("__main__")));
+    is_in_script
+        || next.is_some_and(|next| Vocabulary("dup").starts(next.name))
         || later.any(|step| code.call(code.deed(step)).is_some_and(|it| Vocabulary("exit").starts(it.name)))
         || Vocabulary("stop shutdown exit quit").starts(function)
         || is_launched && matches!(code.act(code.user(call.node).0), Act::Discard(_))

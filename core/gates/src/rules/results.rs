@@ -26,6 +26,7 @@ const VOLATILE: &str = "random randint randrange choice choices shuffle urandom 
 pub const OPTIONAL_IMPORT: &str = "import?";
 /// So many functions are followed to see what a result depends on.
 const MOST_FUNCTIONS: usize = 12;
+const FEW_FUNCTIONS: usize = 3;
 
 /// A call, and the part of its result that is meant. `field` is empty for the whole.
 #[derive(Clone, Copy)]
@@ -141,6 +142,17 @@ pub fn are_stored<'a>(code: &Code<'a>, function: Node<'a>, returned: &[Node<'a>]
     !returned.is_empty() && returned.iter().all(is_stored)
 }
 
+/// Whether all that a function returns is the answer of a method that its class gets from elsewhere.
+pub fn are_relayed<'a>(code: &Code<'a>, returned: &[Node<'a>]) -> bool {
+    let is_relayed = |value: &Node<'a>| {
+        code.call(*value).is_some_and(|call| {
+            call.receiver.is_some_and(|receiver| matches!(code.act(receiver), Act::This))
+                && !code.defines(call.name)
+        })
+    };
+    !returned.is_empty() && returned.iter().all(is_relayed)
+}
+
 /// Whether a function can be seen to return a number, a text or a collection, and not some object.
 pub fn are_data<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, returned: &[Node<'a>]) -> bool {
     let is_data = |value: &Node<'a>| {
@@ -175,6 +187,11 @@ impl<'w, 'a> Work<'w, 'a> {
     /// Whether a reader could follow all of it.
     pub fn is_small(&self) -> bool {
         self.functions.len() <= MOST_FUNCTIONS
+    }
+
+    /// Whether what it gives follows from its inputs at a glance, whatever kind of thing that is.
+    pub fn is_direct(&self) -> bool {
+        self.functions.len() <= FEW_FUNCTIONS
     }
 
     fn mentions(&self) -> impl Iterator<Item = Id> {

@@ -4,7 +4,10 @@ use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Breadth, Literal, Purpose};
 
 use super::code::{Call, Code};
-use super::words::{PREDICATES, RELEASES, Vocabulary, brief, words};
+use super::excuses::{
+    gives_reason, is_answer, is_best_effort, is_dealt_with, is_expected_to_fail, is_retried,
+};
+use super::words::{Vocabulary, brief, words};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -19,15 +22,16 @@ list, where the code shows that the failure matters:
 - Something is saved, to a file, a database or a service.
 - A function hands its own argument on, and goes on as if that had worked.
 - A short function with no branches is there to do one thing, and swallows any failure of it.
-- Any error at all of several steps, or of a function's main work, is dropped with no comment to say why.
+- Any error at all of a long block, or of a function's main work, is dropped with no comment to say why.
 - So is the failure to read a configuration, to write or send data, or of a call that is waited for.
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
-In the other cases only a waiver excuses a handler. It leaves alone a single side step, errors that are
-answers (a missing key, file or optional import), functions that say whether they succeeded or are named like
-`try_parse` or `load_or_none`, lookups that declare an optional result, cleanup, caches, an attempt that is
-followed by another, and examples.
+Where data is at stake, or the step is all that a function does, only a waiver excuses a handler. It leaves
+alone a side step, errors that are answers (a missing key, file or optional import, a text that is no URL),
+functions that say whether they succeeded or are named like `try_parse` or `load_or_none`, lookups that declare
+an optional result, a failure that the next lines deal with, cleanup, caches, metrics, questions about the
+machine, an attempt that is followed by another, and examples, fixtures and scripts.
 
 Bad:
 
@@ -55,43 +59,30 @@ export function loadOrders(path: string): Order[] {
 ```"#,
 };
 
-/// They say that a function may come back with nothing.
-const TENTATIVE: Vocabulary = Vocabulary(
-    "try or if safe safely maybe attempt silent silently quiet quietly optional ignore suppress effort \
-     probe detect guess check repr inspect",
-);
-/// A function with one of these in its name runs once something has ended or failed.
-const AFTERMATHS: Vocabulary = Vocabulary("close closed shutdown exit cleanup error exception lost");
-/// What these handle can be made again.
-const CACHES: Vocabulary = Vocabulary("cache cached prefetch preload warm");
-const DIAGNOSTICS: Vocabulary = Vocabulary("debug log logger console print telemetry ping");
-/// They ask for something that may just not be on offer here, and failing is how they say no.
-const PROBES: Vocabulary = Vocabulary(
-    "os sys platform signal locale ctypes curses navigator window document stdout stderr require import url \
-     stat lstat access mkdir getattr setattr validate verify ensure",
-);
 const READS: Vocabulary = Vocabulary("open read");
-const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
+pub const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
 const SETTINGS: Vocabulary = Vocabulary("config configuration settings");
 const SAVES: Vocabulary = Vocabulary("save persist commit upload charge");
-const SERVICES: Vocabulary = Vocabulary("requests httpx axios api db database client");
+pub const SERVICES: Vocabulary = Vocabulary("requests httpx axios api db database client");
 /// What is asked of a service, where it changes something.
 const CHANGES: Vocabulary = Vocabulary("post put patch update delete create insert write set");
 /// The most statements that are still one thing to do.
 const MOST_STEPS: usize = 2;
 /// About a line of code, in nodes.
 const STEP_NODES: usize = 32;
+/// So much code can fail in more ways than its author had in mind.
+const MANY_NODES: usize = 4 * STEP_NODES;
 
-struct Swallowed<'a> {
-    node: Node<'a>,
-    guarded: Node<'a>,
-    body: Node<'a>,
+pub struct Swallowed<'a> {
+    pub node: Node<'a>,
+    pub guarded: Node<'a>,
+    pub body: Node<'a>,
     breadth: Breadth,
 }
 
 impl<'a> Swallowed<'a> {
     /// What is guarded, together with its handlers.
-    fn attempt(&self) -> Node<'a> {
+    pub fn attempt(&self) -> Node<'a> {
         self.guarded.ancestors().find(|outer| outer.contains(self.node)).unwrap_or(self.guarded)
     }
 }
@@ -161,15 +152,21 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
     // Where success returns nothing either, null tells the caller nothing.
     let is_mute = literal
         .is_none_or(|it| matches!(it, Literal::Null | Literal::Undefined) && !returns_value(code, handler));
-    let matters = at_stake.is_some()
-        || default.is_none() && handler.breadth == Breadth::Everything && passes_argument(code, handler)
-        || is_the_job(code, handler, &calls, literal)
-        || !gives_reason(code, handler)
-            && (is_blanket(code, handler, &calls, literal.filter(|_| !is_mute))
-                || is_mute && transfers(code, handler, &calls));
+    let has_reason = gives_reason(code, handler);
+    let is_central =
+        default.is_none() && handler.breadth == Breadth::Everything && passes_argument(code, handler)
+            || is_the_job(code, handler, &calls, literal);
+    let is_careless = is_blanket(code, handler, &calls, literal.filter(|_| !is_mute))
+        || is_mute && transfers(code, handler, &calls);
+    // A reason may excuse a side step, but not the whole of a function's work.
+    let is_unexcused =
+        is_central && (!has_reason || is_undivided(code, handler)) || is_careless && !has_reason;
+    let is_handled = (is_mute || !is_central) && is_dealt_with(code, handler);
+    let matters = at_stake.is_some() || is_unexcused && !is_handled;
     if handler.breadth == Breadth::Answer
         || !matters
         || is_best_effort(code, handler, &calls)
+        || at_stake.is_none() && is_expected_to_fail(&calls)
         || is_answer(code, handler, literal)
         || default.is_none() && is_retried(code, handler)
     {
@@ -186,7 +183,7 @@ fn judge<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Note> {
 }
 
 /// The value as it is written, if it is one that says nothing.
-fn default<'a>(code: &Code<'a>, value: Node<'a>) -> Option<(&'a str, Literal<'a>)> {
+pub fn default<'a>(code: &Code<'a>, value: Node<'a>) -> Option<(&'a str, Literal<'a>)> {
     let literal = code.literal(value).filter(|literal| match literal {
         Literal::Text(text) => text.is_empty(),
         Literal::Number(number) => [0.0, -1.0].contains(number),
@@ -220,7 +217,8 @@ fn data_at_stake<'a>(
     calls.iter().copied().find(|call| {
         reads
             && PARSES.starts(call.name)
-            && (default.is_some() || is_broad && is_short && is_plain(code, handler))
+            && (default.is_some() && (is_broad || is_short)
+                || is_broad && is_short && is_plain(code, handler))
             || is_broad && saves(call)
             || is_broad && is_remote(call) && default.is_some() && (is_short || !is_assigned(code, handler))
     })
@@ -235,9 +233,18 @@ fn is_blanket<'a>(
 ) -> bool {
     let steps = code.statements(handler.guarded).len();
     let is_work = match default {
-        None => steps > 1 || code.is_main_work(handler.attempt()) && owner(code, handler).is_some(),
-        // Null can say that something failed.
-        Some(Literal::Null | Literal::Undefined) => false,
+        // With nothing returned in its place, a value is only sought.
+        None if returns_within(code, handler.guarded) => false,
+        None => {
+            // Steps that only set variables leave them with the values that they had.
+            let has_effect = code
+                .within(handler.guarded)
+                .any(|(node, act)| matches!(act, Act::Discard(_)) && code.call(code.deed(node)).is_some());
+            has_effect && handler.guarded.subtree().len() > MANY_NODES
+                || code.is_main_work(handler.attempt()) && owner(code, handler).is_some()
+        }
+        // Null, or a no, can say that something failed.
+        Some(Literal::Null | Literal::Undefined | Literal::Bool(_)) => false,
         Some(_) => steps > 1 && code.is_main_work(handler.attempt()),
     };
     handler.breadth == Breadth::Everything
@@ -245,6 +252,16 @@ fn is_blanket<'a>(
         && is_work
         && !calls.is_empty()
         && !code.within(handler.body).any(|(_, act)| matches!(act, Act::Jump))
+}
+
+/// Whether the function does little else, and does not take the step for each of several things.
+fn is_undivided<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    code.is_main_work(handler.attempt())
+        && !code.around_locally(handler.guarded).any(|(_, act)| matches!(act, Act::Loop { .. }))
+}
+
+fn returns_within<'a>(code: &Code<'a>, block: Node<'a>) -> bool {
+    code.within(block).any(|(_, act)| matches!(act, Act::Return(Some(_))))
 }
 
 fn returns_value<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
@@ -256,22 +273,25 @@ fn returns_value<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     })
 }
 
-fn gives_reason<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let lines = handler.node.span();
-    code.comments_on(lines.line, lines.end_line).any(|comment| comment.contains(char::is_alphabetic))
-}
-
 /// Whether what is guarded reads a file that matters, writes data out, or hands data to something that it waits for.
 fn transfers<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
     let has = |verbs: Vocabulary| calls.iter().any(|call| verbs.starts(call.name) || verbs.ends(call.name));
     let sends = |call: &Call<'a>| {
         let is_awaited = call.node.parent().is_some_and(|outer| matches!(code.act(outer), Act::Await(_)));
         let is_output = call.name == "write"
-            || handler.breadth == Breadth::Everything && (is_awaited || Vocabulary("send").starts(call.name));
+            || handler.breadth == Breadth::Everything
+                && (is_awaited || Vocabulary("send").starts(call.name))
+                && is_plain(code, handler)
+                && !returns_within(code, handler.guarded);
         is_output && call.arguments().any(|given| code.literal(given).is_none())
     };
     let loads = has(READS)
-        && (has(PARSES) || SETTINGS.is_in(&code.place(handler.node)) || code.is_main_work(handler.attempt()));
+        && handler.guarded.subtree().len() <= MOST_STEPS * STEP_NODES
+        && (has(PARSES)
+            || SETTINGS.is_in(&code.place(handler.node))
+            || has(Vocabulary("open"))
+                && code.is_main_work(handler.attempt())
+                && code.statements(handler.body).is_empty());
     matches!(code.act(handler.guarded), Act::Block) && (loads || calls.iter().any(sends))
 }
 
@@ -325,36 +345,44 @@ fn is_the_job<'a>(
     let is_whole = code.statements(body).len() == 1;
     // Null can say that something failed. An empty list cannot be told from a true answer.
     if default == Some(Literal::Empty) && handler.breadth == Breadth::Everything && is_whole {
-        return true;
+        return !calls.is_empty();
     }
     if !is_plain(code, handler) || code.within(body).any(|(_, act)| matches!(act, Act::If { .. })) {
         return false;
     }
+    let is_optional = words(returns).count() > 1 && Vocabulary("none optional null undefined").is_in(returns);
     if handler.breadth == Breadth::Fault {
         // To name the error is to expect it, as from a conversion. It is hidden only if it stops real work.
         let is_work = |call: &Call<'a>| {
             SAVES.starts(call.name)
-                || default.is_some() && READS.starts(call.name)
+                || default.is_some() && READS.starts(call.name) && call.name != "read"
                 || Vocabulary("load fetch").starts(call.name)
                 || SERVICES.ends(call.receiver_text())
                 || call.name == "write" && call.arguments().all(|given| code.literal(given).is_none())
         };
         let is_deed = passes_argument(code, handler) && calls.iter().all(|call| call.receiver.is_none());
-        return is_whole && (is_deed || calls.iter().any(is_work));
+        let is_sought = is_optional || default.is_none() && returns_value(code, handler);
+        return is_whole && !is_sought && (is_deed || calls.iter().any(is_work));
     }
-    let is_optional = words(returns).count() > 1 && Vocabulary("none optional null undefined").is_in(returns);
     let takes_in = |call: &Call<'a>| {
-        [READS, PARSES].iter().any(|verbs| verbs.starts(call.name)) && code.call_given(call.node).is_none()
+        (PARSES.starts(call.name) || READS.starts(call.name) && !is_optional)
+            && code.call_given(call.node).is_none()
     };
     let delegates = |call: &Call<'a>| {
         call.receiver.is_none_or(|receiver| {
             code.call(receiver).is_none() && call.arguments().all(|given| code.name(given).is_some())
         })
     };
+    let picks = |(_, act)| match act {
+        Act::Return(Some(value)) => code.call(value).is_none() && code.calls_in(value).next().is_some(),
+        _ => false,
+    };
+    let digs = !calls.iter().all(delegates) || code.within(handler.guarded).any(picks);
     // A lookup may have no answer: its type says so, or it digs for one. Broken data is still not absent data.
     let is_lookup = match default {
-        Some(Literal::Null | Literal::Undefined) => is_optional || !calls.iter().all(delegates),
-        None => is_optional,
+        Some(Literal::Null | Literal::Undefined) => is_optional || digs,
+        None => is_optional || digs && returns_value(code, handler),
+        Some(Literal::Text(_)) => !calls.iter().all(delegates),
         _ => false,
     };
     // A value that is only refined, as in `name = decode(name)`, or that was set before, is its own fallback.
@@ -371,94 +399,4 @@ fn is_the_job<'a>(
         _ => is_whole && matches!(act, Act::Index { .. } | Act::Arithmetic { .. }),
     });
     computes && !refines && (!is_lookup || calls.iter().any(takes_in))
-}
-
-/// Whether the program can do without what is guarded.
-fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
-    let is_minor = |call: &Call<'a>| {
-        let head = words(call.callee_text()).next().unwrap_or_default();
-        let is_release = RELEASES.starts(call.name) || call.name == "delete";
-        is_release && !SERVICES.ends(call.receiver_text())
-            || Vocabulary("close stop").is_in(call.name) || call.name == "flush" && calls.len() > 1
-            || PROBES.has(head)
-            || PROBES.starts(call.name)
-            || PROBES.ends(call.receiver_text())
-            || DIAGNOSTICS.is_in(call.callee_text())
-            // A browser may refuse its storage, but what was stored should parse.
-            || call.name.ends_with("Item") && Vocabulary("storage").ends(call.receiver_text())
-    };
-    let mut outermost = calls.iter().filter(|call| code.call_given(call.node).is_none()).peekable();
-    let is_unwinding =
-        code.around_locally(handler.node).any(|(_, act)| matches!(act, Act::Handler { .. } | Act::Finally));
-    let function = code.named_function_of(handler.node).map_or("", |(_, name)| name);
-    let is_refillable = CACHES.is_in(&code.place(handler.node))
-        || handler.guarded.subtree().filter_map(|node| code.name(node)).any(|name| CACHES.is_in(name));
-    outermost.peek().is_some() && outermost.all(is_minor)
-        || is_unwinding
-        || is_refillable
-        || AFTERMATHS.is_in(function)
-        || DIAGNOSTICS.has(function)
-        || Vocabulary("debug").is_in(function)
-        || RELEASES.starts(function) && !Vocabulary("remove cancel").starts(function)
-        || code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Import))
-}
-
-/// Whether failing is one of the outcomes that the function is there to tell apart.
-fn is_answer<'a>(code: &Code<'a>, handler: &Swallowed<'a>, default: Option<Literal>) -> bool {
-    let function = code.named_function_of(handler.node).map_or("", |(_, name)| name);
-    let is_opposite = |value: Node<'a>| match (code.act(code.bare(value)), default) {
-        (Act::Comparison | Act::Not(_) | Act::Logic { .. }, Some(Literal::Bool(_))) => true,
-        (Act::Member { name, .. }, Some(Literal::Bool(_))) => name == "ok",
-        (Act::Literal(Literal::Bool(said)), _) => {
-            default.map_or(said, |default| default == Literal::Bool(!said))
-        }
-        (_, Some(Literal::Bool(_))) => code.call(value).is_some_and(|call| call.name.starts_with("is")),
-        _ => false,
-    };
-    let scope = code.function_of(handler.guarded).unwrap_or(handler.guarded);
-    let tells_outcome = code.within(scope).any(|(node, act)| match act {
-        Act::Return(Some(value)) | Act::Function { body: value, .. } => {
-            is_opposite(value) && (default.is_some() || handler.guarded.contains(node))
-        }
-        _ => false,
-    });
-    // A service that refuses gets the same answer as one that cannot be reached.
-    let is_foreseen = default == Some(Literal::Null)
-        && code.within(handler.guarded).any(|(_, act)| {
-            let Act::If { condition, then } = act else { return false };
-            Vocabulary("ok status").is_in(condition.text())
-                && code
-                    .within(then)
-                    .any(|(_, act)| matches!(act, Act::Return(Some(it)) if code.literal(it) == default))
-        });
-    let is_predicate = matches!(code.act(scope), Act::Function { returns, .. } if returns.trim_start_matches([':', ' ']).starts_with("bool"));
-    tells_outcome
-        || is_foreseen
-        || is_predicate
-        || PREDICATES.starts(function)
-        || PREDICATES.ends(function)
-        || TENTATIVE.is_in(function)
-}
-
-/// Whether success leaves the function or the loop, so that failure goes on to another attempt or to an error.
-fn is_retried<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let Some(attempt) = handler.guarded.parent().filter(|attempt| attempt.contains(handler.node)) else {
-        return false;
-    };
-    let ends_on_success = code.leaves(handler.guarded)
-        || code.within(attempt).any(|(node, act)| match act {
-            // It only cuts the work short.
-            Act::Return(None) if handler.guarded.contains(node) => false,
-            Act::Return(_) | Act::Jump => !handler.node.contains(node),
-            _ => false,
-        });
-    let outer = code.around_locally(attempt).take(2).map(|(node, _)| node);
-    let mut next =
-        [attempt].into_iter().chain(outer).filter_map(|node| node.next().filter(|next| next.is_named()));
-    let gives_up = |node| match code.act(node) {
-        Act::Return(value) => value.is_none_or(|value| default(code, value).is_some()),
-        _ => false,
-    };
-    let is_looped = code.around_locally(attempt).any(|(_, act)| matches!(act, Act::Loop { .. }));
-    ends_on_success && (is_looped || next.any(|node| !gives_up(node)))
 }

@@ -218,6 +218,10 @@ fn is_ended<'a>(code: &Code<'a>, owner: Node<'a>, receiver: Node<'a>) -> bool {
     let ends_it = |(node, _): (Node<'a>, Act<'a>)| {
         code.name(node).is_some_and(|name| names.contains(&bare(name)) && !code.conduct.is_everlasting(name))
             && (is_registered(code, node)
+                || matches!(
+                    code.act(code.user(node).0),
+                    Act::Member { name: "close" | "destroy" | "dispose", .. }
+                )
                 || code.call_on(node).is_some_and(|call| {
                     RELEASES.has(call.name) && !Vocabulary("off unsubscribe remove").has(call.name)
                         || matches!(call.name, "complete" | "remove") && call.arguments().next().is_none()

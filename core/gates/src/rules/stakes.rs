@@ -20,8 +20,10 @@ const CLOCKS: Vocabulary = Vocabulary("now time monotonic counter hrtime");
 const MEASURES: Vocabulary = Vocabulary("abs hypot sqrt distance random");
 const AXES: Vocabulary = Vocabulary("x y");
 /// One more or less of these changes nothing that a caller relies on.
-const PLUMBING: Vocabulary =
-    Vocabulary("buffer log logged logging repr display preview cache scrollback timeout id");
+const PLUMBING: Vocabulary = Vocabulary(
+    "buffer log logged logging repr display preview cache scrollback timeout id chunk window \
+     resolution backoff bit code",
+);
 /// A branch that speaks of one of these turns something away.
 const REFUSALS: Vocabulary = Vocabulary("error errors reject fail invalid abort too exceeds exceeded");
 /// A function of up to about a dozen lines, in nodes. Its limit is what it is about.
@@ -45,7 +47,9 @@ impl<'a> Bound<'a> {
     /// Whether flipping the comparison would change anything that a test could see.
     pub fn is_observable(self, code: &Code<'a>) -> bool {
         let Self { comparison, limit, quantity } = self;
-        if code.function_of(comparison).is_none() || code.literal(quantity).is_some() {
+        // Sets are compared for inclusion.
+        let is_set = code.call(quantity).is_some_and(|call| call.name == "set");
+        if code.function_of(comparison).is_none() || code.literal(quantity).is_some() || is_set {
             return false;
         }
         match self.user(code) {
@@ -98,17 +102,33 @@ impl<'a> Bound<'a> {
         let is_named = code.name(self.limit).is_some_and(is_upper_case) && !function_name.starts_with('_')
             || BOUNDS.is_in(name);
         let is_plumbing = PLUMBING.is_in(name) || Vocabulary("repr log debug").is_in(function_name);
-        let settles = whole.subtree().len() <= SHORT && is_named;
+        let settles = whole.subtree().len() <= SHORT && is_named && picks_a_value(code, whole, user, act);
         let is_counted = parts.iter().any(|(part, _)| code.is_length(*part));
         let turns_away = match (act, ending(code, user, act)) {
             (_, Some(Act::Raise(_))) => true,
             _ if is_plumbing => return false,
-            (Act::If { then, .. }, _) if refuses(code, then) => true,
-            (Act::If { .. }, Some(Act::Return(_))) if is_counted && BOUNDS.is_in(name) => true,
+            (Act::If { then, .. }, _) if refuses(code, then) && !resets(code, then, self.quantity) => true,
+            (Act::If { .. }, Some(Act::Return(value))) if is_counted && BOUNDS.is_in(name) => {
+                settles || value.is_none_or(|value| code.literal(value).is_some())
+            }
             _ => RETRIES.is_in(name),
         };
         let is_exact = !calls(MEASURES) && !parts.iter().any(is_coordinate);
         !calls(CLOCKS) && (turns_away || settles && (is_own || is_counted) && is_exact)
+    }
+}
+
+/// Whether the comparison decides a result. One that chooses between two ways of working only tunes the work.
+fn picks_a_value<'a>(code: &Code<'a>, function: Node<'a>, user: Node<'a>, act: Act<'a>) -> bool {
+    match act {
+        Act::If { then, .. } => {
+            let is_plain =
+                !code.within(then).any(|(_, act)| matches!(act, Act::Call { .. } | Act::If { .. }));
+            let gives = code.leaves(then) || !matches!(code.act(then), Act::Block);
+            is_plain && (gives || code.statements(then).len() == 1) || function.subtree().len() <= SHORT / 2
+        }
+        Act::Function { .. } => true,
+        _ => code.is_main_work(user),
     }
 }
 
@@ -118,6 +138,11 @@ fn refuses<'a>(code: &Code<'a>, branch: Node<'a>) -> bool {
     branch.subtree().len() <= SHORT / 2
         && !code.within(branch).any(|(_, act)| matches!(act, Act::If { .. }))
         && leaves.any(|leaf| REFUSALS.is_in(leaf.text()))
+}
+
+/// Whether a branch puts the quantity right, and goes on.
+fn resets<'a>(code: &Code<'a>, branch: Node<'a>, quantity: Node<'a>) -> bool {
+    !code.leaves(branch) && code.mentions(branch, quantity).any(|mention| code.is_assigned(mention))
 }
 
 /// Whether it is the variable of a loop, or of a comprehension, that it stands in.

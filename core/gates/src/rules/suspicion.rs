@@ -28,6 +28,8 @@ struct Offered {
     name: Id,
     /// Whether its name alone tells that it is meant.
     is_distinct: bool,
+    /// Whoever imports its file has it, under any name.
+    is_default: bool,
     /// To extend a class of the project is to plug into it.
     bases: Vec<Id>,
 }
@@ -49,6 +51,7 @@ impl Suspicion {
             let calls_it = || outline.units.iter().any(|unit| unit.mentions(owner.name));
             outline.units.first().is_some_and(|top| top.kind == Kind::Source)
                 && (outline.imported.binary_search(&owner.name).is_ok()
+                    || owner.is_default && world.imports(other, file)
                     || owner.bases.iter().any(|base| outline.classes.contains(base))
                     || (owner.is_distinct || world.imports(other, file)) && calls_it())
         };
@@ -79,5 +82,6 @@ fn offered<'a>(code: &Code<'a>, owner: Node<'a>) -> Option<Offered> {
     let bases = if let Act::Class { bases, .. } = code.act(owner) { bases } else { None };
     let bases =
         bases.into_iter().flat_map(Node::subtree).filter_map(|base| code.name(base)).map(id).collect();
-    Some(Offered { name: id(name), is_distinct: name.contains(char::is_uppercase), bases })
+    let is_default = owner.previous().is_some_and(|keyword| keyword.kind() == "default");
+    Some(Offered { name: id(name), is_default, is_distinct: name.contains(char::is_uppercase), bases })
 }

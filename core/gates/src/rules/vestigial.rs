@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::code::Code;
 use super::markers::{MARKERS, markers};
-use super::words::{Id, Vocabulary, id, words};
+use super::words::{Id, Vocabulary, id, module_name, words};
 use super::world::World;
 use super::{Gate, Mode, Note};
 
@@ -23,7 +23,7 @@ Unfinished work that is merged looks finished, until something calls it.
 It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
 methods that are left for subclasses, a subclass's refusal of what it inherits, errors that turn away input or
 say that something is deliberately unsupported, examples and documentation, and a marker that says nothing,
-asks a question, or only muses, with a word such as "consider" or "maybe".
+asks a question, only describes the code, or only muses, with a word such as "consider" or "investigate".
 
 Bad:
 
@@ -49,7 +49,8 @@ const DELIBERATE: Vocabulary = Vocabulary(
      supported unsupported support supports cannot instead only unavailable",
 );
 const REASONS: Vocabulary = Vocabulary("because rather instead unsupported");
-const BASES: Vocabulary = Vocabulary("base abstract mixin interface protocol");
+/// A class of such a name is meant to leave things undone.
+const HOLLOW: Vocabulary = Vocabulary("base abstract mixin interface protocol dummy noop null fake mock");
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Vestiges {
@@ -100,7 +101,7 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
             let call = code
                 .call(node)
                 .filter(|call| call.receiver.is_none() && call.name.starts_with(char::is_lowercase))?;
-            (node, Some(code.purpose(call)?))
+            (node, Some(code.purpose(call).filter(|purpose| *purpose != Purpose::Borrow)?))
         }
         _ => return None,
     };
@@ -120,7 +121,9 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
     let (function, name) = code.named_function_of(node)?;
     let Act::Function { body, .. } = code.act(function) else { return None };
     let class = code.class_of(function);
-    if code.conduct.role(function) == Role::Abstract {
+    // Before classes, a method that only throws was the way to write an abstract one.
+    let is_on_prototype = matches!(code.act(code.user(function).0), Act::Assign { target, .. } if target.text().contains(".prototype."));
+    if code.conduct.role(function) == Role::Abstract || is_on_prototype {
         return None;
     }
     let note = code.note(node, "stub", format!("`{}` is not implemented", code.place(node)));
@@ -135,7 +138,7 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
         || !says_missing && !said.is_empty() && words(&said).ne(words(&name.to_lowercase()))
         || if class.is_some() { DELIBERATE } else { REASONS }.is_in(documentation);
     let is_abstract = class.is_some_and(|class| {
-        code.conduct.role(class) == Role::Abstract || BASES.is_in(code.name(class).unwrap_or_default())
+        code.conduct.role(class) == Role::Abstract || HOLLOW.is_in(code.name(class).unwrap_or_default())
     });
     let method = class.map(|class| Method {
         class: id(code.name(class).unwrap_or_default()),
@@ -172,7 +175,9 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
                 it.promises.contains(&name) || it.found.iter().filter_map(|it| it.method).any(is_left)
             })
         };
-        if world.stands_alone(class) {
+        if HOLLOW.has(module_name(world.files[file as usize].file)) {
+            false
+        } else if world.stands_alone(class) {
             // Its heirs may know it by another name.
             is_only_stub() || is_in_working_class && !is_hook || !has_namesake()
         } else if world.is_base(class) {
