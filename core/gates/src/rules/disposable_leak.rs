@@ -1,7 +1,7 @@
 //! Subscriptions whose only means of cancelling is thrown away.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::Act;
+use claimant_syntax::conduct::{Act, Literal};
 use serde::{Deserialize, Serialize};
 
 use super::checks::origin;
@@ -170,7 +170,10 @@ fn is_conventional<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     }
     if let ["on", tense, ..] = words(call.name).collect::<Vec<_>>()[..] {
         // A third argument collects the disposable.
-        return Vocabulary("did will").has(tense) && matches!(arguments.len(), 1 | 2);
+        // What is given a record, or may be absent, is a callback that is being called.
+        let is_callback = arguments.iter().take(1).any(|it| matches!(code.act(*it), Act::Collection))
+            || call.node.children().any(|part| part.text() == "?.");
+        return Vocabulary("did will").has(tense) && matches!(arguments.len(), 1 | 2) && !is_callback;
     }
     let is_awaited = code.user(call.node).1 != call.node;
     let takes_callback = !arguments.is_empty() && !names_topic(code, call);
@@ -206,6 +209,9 @@ fn ends_anyway<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     };
     call.arguments().count() <= usize::from(call.name == "on")
         || LAST_EVENTS.ends(call.name)
+        || call
+            .arguments()
+            .any(|it| matches!(code.literal(it), Some(Literal::Text("unload" | "beforeunload"))))
         || CALLBACKS.ends(call.name) && LAST_EVENTS.is_in(call.name)
         || Vocabulary("token").ends(call.receiver_text())
         || later.any(|name| Vocabulary("dispose disposables subscriptions").ends(name))

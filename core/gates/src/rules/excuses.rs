@@ -43,6 +43,10 @@ pub fn gives_reason<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
 
 /// Whether the code goes another way after a failure: it skips what follows, or tests what it did not get.
 pub fn is_dealt_with<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    // To leave a loop on failure is to have waited for it.
+    if code.statements(handler.body).iter().any(|step| step.text().starts_with("break")) {
+        return true;
+    }
     let has_else = handler.node.next().is_some_and(|clause| clause.text().starts_with("else"));
     let Some(next) = handler.attempt().next().filter(|next| next.is_named()) else { return has_else };
     let tests_result = |(_, act)| match (act, code.act(code.deed(next))) {
@@ -57,7 +61,7 @@ pub fn is_dealt_with<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
 /// Whether some step fails in the ordinary course of things: it ends something, or asks the machine or a parser.
 pub fn is_expected_to_fail<'a>(calls: &[Call<'a>]) -> bool {
     let ends =
-        calls.iter().any(|call| ENDINGS.starts(call.name)) && !calls.iter().any(|call| call.name == "open");
+        calls.iter().any(|call| ENDINGS.is_in(call.name)) && !calls.iter().any(|call| call.name == "open");
     let asks = |call: &Call<'a>| {
         RECOGNISERS.has(call.name)
             || matches!(call.name, "getenv" | "execSync")

@@ -134,7 +134,7 @@ fn stub<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Vestige> {
         return Some(Vestige { method: None, note });
     }
     let documentation = code.documentation(body).unwrap_or_default();
-    let is_deliberate = DELIBERATE.is_in(&said)
+    let is_deliberate = DELIBERATE.is_in(error.text())
         || !says_missing && !said.is_empty() && words(&said).ne(words(&name.to_lowercase()))
         || if class.is_some() { DELIBERATE } else { REASONS }.is_in(documentation);
     let is_abstract = class.is_some_and(|class| {
