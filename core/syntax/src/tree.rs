@@ -7,7 +7,6 @@ use claimant_contract::Span;
 
 use crate::remarks::Comment;
 
-const MAX_RECURSION: u32 = 600;
 /// Depth is counted in tenths of a level, which is what a link of a chain such as `a + b + c` adds.
 const LEVEL: u16 = 10;
 const MAX_DEPTH: u16 = 2000 * LEVEL;
@@ -151,9 +150,9 @@ impl Tree<'_> {
         self.comments.iter().filter_map(|(bytes, line, _)| Some((self.source.get(bytes.clone())?, *line)))
     }
 
-    /// Whether a parser that recurses can be given its source. Where the tree is broken, each part may have been
-    /// meant to nest in the last.
-    pub fn is_shallow(&self) -> bool {
+    /// Whether a parser that can recurse so far can be given its source. Where the tree is broken, each part may have
+    /// been meant to nest in the last.
+    pub fn is_shallower_than(&self, limit: u32) -> bool {
         let mut depths: Vec<u32> = Vec::with_capacity(self.nodes.len());
         self.too_deep.is_none()
             && self.nodes.iter().all(|node| {
@@ -161,7 +160,7 @@ impl Tree<'_> {
                 let above = node.previous.filter(|_| is_loose).or(node.parent);
                 let depth = above.map_or(0, |above| depths[above as usize] + 1);
                 depths.push(depth);
-                depth < MAX_RECURSION
+                depth < limit
             })
     }
 

@@ -166,7 +166,8 @@ pub fn by_text(source: &str) -> Option<Unauthored> {
     let lines = source.lines().map(str::trim_start);
     let mut header =
         lines.take_while(|line| line.is_empty() || line.starts_with(['#', '/', '*', '"', '\'', '-']));
-    let is_packed = |line: &&str| line.len() > MINIFIED_LINE && line.matches(';').count() * 200 > line.len();
+    let statements = |line: &str| line.matches(';').count() + line.matches("){").count();
+    let is_packed = |line: &&str| line.len() > MINIFIED_LINE && statements(line) * 200 > line.len();
     if header.any(says_generated) {
         return Some(Unauthored::Generated);
     }
@@ -177,10 +178,13 @@ pub fn by_text(source: &str) -> Option<Unauthored> {
     is_bundle(source).then_some(Unauthored::Vendored)
 }
 
-/// Whether it is a library as released for browsers: a licence, and then everything in one wrapper.
+/// Whether it is a library as released for browsers: a banner, and then everything in one wrapper.
 fn is_bundle(source: &str) -> bool {
     let mut code = source.trim_start();
-    while let Some((_, rest)) = code.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
+    while let Some((_, rest)) = [("/*", "*/"), ("//", "\n")]
+        .iter()
+        .find_map(|(opening, closing)| code.strip_prefix(opening)?.split_once(closing))
+    {
         code = rest.trim_start();
     }
     let banner = source[..source.len() - code.len()].to_lowercase();
@@ -188,10 +192,14 @@ fn is_bundle(source: &str) -> bool {
         let parts = word.trim_start_matches('v').split('.');
         parts.clone().count() == 3 && parts.into_iter().all(|part| part.parse::<u32>().is_ok())
     };
+    let signs = [
+        ["copyright", "license", "(c)"].iter().any(|word| banner.contains(word)),
+        banner.split(|letter: char| letter.is_whitespace() || letter == '@').any(is_release),
+        code.contains("define.amd"),
+    ];
     code.starts_with([';', '(', '!'])
         && code.trim_start_matches([';', '(', '!', ' ']).starts_with("function")
-        && ["copyright", "license", "(c)"].iter().any(|word| banner.contains(word))
-        && (banner.split_whitespace().any(is_release) || code.contains("define.amd"))
+        && signs.iter().filter(|sign| **sign).count() > 1
 }
 
 fn says_generated(line: &str) -> bool {

@@ -19,6 +19,9 @@ use claimant_syntax::{Grammar, Language, Layout, Modules, PropertyTest, Remark, 
 
 pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 
+/// What syn can bear on a worker's stack.
+const MAX_RECURSION: u32 = 600;
+
 pub struct RustSyntax;
 
 impl Language for RustSyntax {
@@ -54,7 +57,7 @@ impl Language for RustSyntax {
 
     /// The grammar lags behind the language, so syn has the last word.
     fn syntax_error(&self, _file: &str, tree: &Tree<'_>) -> Option<u32> {
-        let is_valid = || tree.is_shallow() && syn::parse_file(tree.source()).is_ok();
+        let is_valid = || tree.is_shallower_than(MAX_RECURSION) && syn::parse_file(tree.source()).is_ok();
         tree.first_error().filter(|_| !is_valid()).map(|span| span.line)
     }
 

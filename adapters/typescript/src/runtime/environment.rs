@@ -199,7 +199,7 @@ impl Environment for Node {
 }
 
 /// For work on a syntax tree. None if it panics.
-pub(super) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
     thread::scope(|scope| {
         thread::Builder::new().stack_size(COMPILER_STACK).spawn_scoped(scope, work).ok()?.join().ok()
     })

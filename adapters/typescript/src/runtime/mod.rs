@@ -22,7 +22,7 @@ use claimant_workspace::runtime::{Dialect, Environment, ErrorSigns, ProjectSite,
 use claimant_workspace::testing::{Stage, Suite};
 
 pub(crate) use self::drafts::Compiled;
-pub(crate) use self::environment::{Node, embed, package_of, ran_out_of_memory};
+pub(crate) use self::environment::{Node, embed, on_deep_stack, package_of, ran_out_of_memory};
 pub(crate) use self::packages::lend;
 pub(crate) use self::probes::{has_syntax_error, parse, probe};
 

@@ -5,12 +5,18 @@ use oxc::allocator::Allocator;
 use oxc::parser::{ParseOptions, Parser};
 use oxc::span::SourceType;
 
+use crate::runtime::on_deep_stack;
+
+/// What oxc can bear on the deep stack.
+const MAX_RECURSION: u32 = 10_000;
+
 pub fn syntax_error(file: &str, tree: &Tree<'_>) -> Option<u32> {
-    let suspected = tree.first_error()?.line;
-    let Some(kind) = SourceType::from_path(file).ok().filter(|_| tree.is_shallow()) else {
-        return Some(suspected);
-    };
-    let mut source = tree.source().to_owned();
+    let (suspected, source) = (tree.first_error()?.line, tree.source().to_owned());
+    let kind = SourceType::from_path(file).ok().filter(|_| tree.is_shallower_than(MAX_RECURSION));
+    kind.and_then(|kind| on_deep_stack(|| confirm(source, kind, suspected))).unwrap_or(Some(suspected))
+}
+
+fn confirm(mut source: String, kind: SourceType, suspected: u32) -> Option<u32> {
     let mut at = first_error(&source, kind)?;
     // Babel lets an object's members have decorators. Each is made an entry, which only an object can hold.
     while !kind.is_typescript() && source[at..].starts_with('@') {
