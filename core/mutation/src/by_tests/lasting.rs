@@ -50,7 +50,7 @@ pub fn changers(language: &dyn Language, subject: &Subject) -> Vec<Span> {
             Act::Class { name, .. } => lasting.extend([name]),
             Act::Import => imported.extend(node.subtree().map(Node::text)),
             // A variable may be declared without a value.
-            Act::Name if node.previous().is_none() && node.field() != "function" => {
+            Act::Name if node.previous().is_none() && !matches!(node.field(), "function" | "object") => {
                 lasting.extend([node.text()])
             }
             _ => {}
