@@ -138,7 +138,7 @@ def disposable_leak(file: File) -> Faults:
 
 def dead_branch(file: File) -> Faults:
     for guard in file.find("if_statement"):
-        condition, body = text(part(guard, "condition")).strip("()"), part(guard, "consequence")
+        condition, body = re.sub(r"^\((.*)\)$", r"\1", text(part(guard, "condition"))), part(guard, "consequence")
         inner = children(body) if body.type.endswith("block") else [body]
         if not (SIMPLE_GUARD.fullmatch(condition) and guard.parent.type.endswith("block") and inner):
             continue
