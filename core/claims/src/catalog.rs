@@ -246,9 +246,11 @@ impl<'w> Catalog<'w> {
                 .or_insert_with(|| Function::new(key, keys.recorded(key, record), place.clone()))
                 .recall(record, &place);
         }
-        for function in functions.values_mut().filter(|function| !records.current.contains_key(&function.key))
-        {
-            function.declared = function.claims.len();
+        for function in functions.values_mut() {
+            function.claims.shrink_to_fit();
+            if !records.current.contains_key(&function.key) {
+                function.declared = function.claims.len();
+            }
         }
         Self { project, adapters, index, records, functions, moves, mathema_files: ledger.files }
     }

@@ -18,8 +18,8 @@ const ENTRY: &str = "rulings";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Kept {
-    /// By function and claim.
-    rulings: BTreeMap<String, BTreeMap<String, Entry>>,
+    /// By function and claim. A map makes room for eleven, and most functions have one.
+    rulings: BTreeMap<String, BTreeMap<String, Box<Entry>>>,
     /// By hash. The claims of a module mostly share one.
     bases: BTreeMap<String, Basis>,
     #[serde(skip)]
@@ -97,7 +97,7 @@ impl Kept {
         let ruling = Ruling { narrowed: None, ..ruling.clone() };
         rulings.insert(
             task.claim.name.clone(),
-            Entry { question: question(task, lab, &pins, &ruling), basis: hash, ruling },
+            Box::new(Entry { question: question(task, lab, &pins, &ruling), basis: hash, ruling }),
         );
     }
 
