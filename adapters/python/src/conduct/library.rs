@@ -22,7 +22,8 @@ pub const PLAIN_TYPES: [&str; 16] = [
 ];
 
 const FILE: Resource = Resource { noun: "file", hold: Hold::Handle, releases: &["close", "detach"] };
-const SOCKET: Resource = Resource { noun: "socket", hold: Hold::Handle, releases: &["close", "detach"] };
+const SOCKET: Resource =
+    Resource { noun: "socket", hold: Hold::Handle, releases: &["close", "detach", "makefile"] };
 const CONNECTION: Resource =
     Resource { noun: "connection", hold: Hold::Handle, releases: &["close", "quit", "logout"] };
 const PROCESS: Resource = Resource {
@@ -70,7 +71,7 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
     Some(match callee.name {
         "open" if callee.receiver.is_empty() && callee.import.is_empty() => &FILE,
         "open" if is_from(&FILE_MODULES) || is_path() => &FILE,
-        "fdopen" | "NamedTemporaryFile" | "TemporaryFile" | "mkstemp" | "ZipFile" => &FILE,
+        "fdopen" | "NamedTemporaryFile" | "TemporaryFile" | "mkstemp" | "ZipFile" | "GzipFile" => &FILE,
         "socket" | "create_connection" | "create_server" if is_from(&["socket"]) => &SOCKET,
         "connect" if is_from(&DATABASES) => &CONNECTION,
         "ClientSession" if is_from(&["aiohttp"]) => &CONNECTION,
@@ -149,7 +150,9 @@ pub fn breadth(class: &str) -> Breadth {
         "Disconnect",
     ];
     let is_fault = class.ends_with("Error") || class.ends_with("Exception") || class == "error";
+    let is_absence = class.strip_prefix("No").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     match class {
+        _ if is_absence => Breadth::Answer,
         "Exception" | "BaseException" => Breadth::Everything,
         _ if is_fault && !ANSWERS.iter().any(|answer| class.contains(answer)) => Breadth::Fault,
         _ => Breadth::Answer,

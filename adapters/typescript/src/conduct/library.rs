@@ -16,6 +16,7 @@ const CONNECTION: Resource = Resource {
 };
 const CLIENT: Resource =
     Resource { noun: "connection", hold: Hold::Handle, releases: &["release", "end", "destroy"] };
+const SERVER: Resource = Resource { noun: "server", hold: Hold::Handle, releases: &["close", "unref"] };
 const BROWSER: Resource = Resource { noun: "browser", hold: Hold::Handle, releases: &["close"] };
 const SOCKET: Resource =
     Resource { noun: "connection", hold: Hold::Running, releases: &["close", "terminate"] };
@@ -45,12 +46,9 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
     Some(match callee.name {
         "openSync" => &FILE,
         // With a callback, the handle is not what the call returns.
-        "open" | "opendir"
-            if is_files() && (callee.receiver != "fs" || callee.import.contains("promises")) =>
-        {
-            &FILE
-        }
-        "createWriteStream" if is_files() => &STREAM,
+        "open" if is_files() && (callee.receiver != "fs" || callee.import.contains("promises")) => &FILE,
+        "createWriteStream" => &STREAM,
+        "createServer" if is_from(&["net", "tls", "http", "https"]) => &SERVER,
         "connect" | "createConnection" if is_from(&["net", "tls", "mysql", "mysql2", "mysql2/promise"]) => {
             &CONNECTION
         }
@@ -87,6 +85,7 @@ pub fn purpose(callee: &Callee) -> Option<Purpose> {
         (_, "then") if callee.arguments == 2 => Purpose::Rescue,
         ("", "Map" | "Set" | "Array") if callee.arguments == 0 => Purpose::Empty,
         ("", "NotImplementedError" | "NotImplementedException" | "NotImplemented") => Purpose::Unimplemented,
+        ("", "finished") => Purpose::Borrow,
         (
             _,
             "readSync" | "writeSync" | "fstatSync" | "fsyncSync" | "ftruncateSync" | "readFileSync"

@@ -19,19 +19,20 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A named limit in a comparison that no test refers to",
     help: "test the value at the limit and the one just past it; `claimant prove` confirms that they pin it",
-    explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or
-`>=` as a rule, when no test uses its name, and no test that reaches the comparison uses its value. It is a
-rule if passing it raises or reports an error, ends the retries or turns away something of the wrong length, or if a
-short function holds its own input or state against it. There is one finding for each constant.
+    explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or `>=`
+as a rule, when no test uses its name, and no test that reaches the comparison uses its value (or, above 100, the
+next one). It is a rule if passing it raises or reports an error, ends the retries or turns away something of the
+wrong length, or if a short function holds its own input or state against it. There is one finding for each
+constant.
 
 Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass either way.
 
-A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or
-its value. If the flip survived, it is reported even though a test names it. A doctest counts as a test. A
-name in a comment or a title does not count. It leaves alone limits that only tune the work, tolerances,
-readings of the clock, distances and coordinates, clamps that give the same result at the limit, loop counters,
-limits that only shape a log, a representation, a cache or a timeout, those of 2²⁹ or more, ids, states, levels
-and versions, examples, fixtures and scripts, and comparisons that `dead-branch` reports.
+A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or its
+value. If the flip survived, it is reported even though a test names it. A doctest counts as a test. A name in a
+comment or a title does not count. It leaves alone limits that only tune the work, tolerances, readings of the
+clock, distances and coordinates, clamps that give the same result at the limit, loop counters, limits that only
+shape a log, a representation, a cache, a timeout or a list being gathered, those of 2²⁹ or more, ids, states,
+levels and versions, examples, fixtures and scripts, and comparisons that `dead-branch` reports.
 
 Bad:
 
@@ -62,8 +63,12 @@ def test_fits():
 const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol");
 /// A limit as large as this is the range of a type or a safety valve, where one step changes nothing.
 const VAST: f64 = (1 << 29) as f64;
-/// Codes are ordered, but are not limits.
-const CODES: Vocabulary = Vocabulary("debug trace info warn warning error critical version priority");
+/// Codes and dates are ordered, but are not limits.
+const CODES: Vocabulary =
+    Vocabulary("debug trace info warn warning error critical version priority timestamp");
+const STATES: Vocabulary = Vocabulary("state states status phase stage");
+/// A smaller number may be in a test by chance.
+const DISTINCTIVE: f64 = 100.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
@@ -159,6 +164,7 @@ pub fn examine<'a>(
             if (is_own || is_imported || is_inherited)
                 && (BOUNDS.is_in(name) || !is_qualified)
                 && !CODES.ends(name)
+                && (BOUNDS.is_in(name) || !STATES.ends(head) && !STATES.ends(other.text()))
                 && !is_state(name, constants.get(name).copied().flatten())
                 && bound.is_observable(code)
             {
@@ -259,8 +265,9 @@ impl Limit<'_> {
     }
 
     fn is_reached_with_its_value(&self, world: &World) -> bool {
-        let Some(number) = self.constant.value.map(number_id) else { return false };
-        let has_value = |test: &Unit| test.numbers.binary_search(&number).is_ok();
+        let Some(value) = self.constant.value else { return false };
+        let has = |test: &Unit, number| test.numbers.binary_search(&number_id(number)).is_ok();
+        let has_value = |test: &Unit| has(test, value) || value > DISTINCTIVE && has(test, value + 1.0);
         let mut functions = self.comparisons.iter().map(|&(file, at)| Place { file, unit: at.unit });
         // A function with very many callers is taken to be reached, but only by a test that there is.
         let mut units = world.files.iter().flat_map(|file| &file.facts.outline.units);

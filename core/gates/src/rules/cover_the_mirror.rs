@@ -214,11 +214,11 @@ fn is_brief<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
 fn is_left_locked<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> bool {
     let owner = code.class_of(call.node).unwrap_or(code.root);
     let Some(lock) = call.receiver.filter(|lock| !matches!(code.act(*lock), Act::This)) else { return false };
-    // Two fields of one class can be told apart. A variable may be another name for any lock.
+    // Two fields can be told apart. A variable may be another name for any lock.
     let may_be_it = |other: Node<'a>| {
         other.text() == lock.text()
             || (!is_brief(code, call) || code.function_of(other) == code.function_of(lock))
-                && (!owner.contains(other)
+                && (!(owner.contains(other) || is_field(code, other) && is_field(code, lock))
                     || [other, lock].iter().any(|it| matches!(code.act(*it), Act::Name)))
     };
     let releases = |(_, act)| match act {

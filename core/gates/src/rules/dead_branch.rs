@@ -24,8 +24,8 @@ the wrong variable.
 
 It leaves alone a variable that may have changed in between: by assignment, in a loop, in a closure, or, for a
 field or a global, during any call or wait. It allows for NaN where the function deals in floats, for a
-last branch that spells out the only case left, and for a second check that a value is there, if no more than a
-default depends on it. Examples and documentation are not judged.
+last branch that spells out the only case left, and for a redundant clause or a second check that strands no
+code. Examples and documentation are not judged.
 
 Bad:
 
@@ -81,7 +81,7 @@ pub fn examine<'a>(code: &Code<'a>, constants: &HashMap<&'a str, Option<f64>>) -
         let mut asked = reader.atoms(condition, None);
         // A value that is returned is not thereby tested.
         asked.retain(|atom| matches!(act, Act::If { .. }) || atom.test != Test::Truthy);
-        found.extend(asked.into_iter().find_map(|atom| reader.judge(choice, condition, atom)));
+        found.extend(asked.into_iter().find_map(|atom| reader.judge(choice, atom)));
     }
     found
 }
@@ -198,7 +198,7 @@ impl<'a> Reader<'_, 'a> {
         guards
     }
 
-    fn judge(&mut self, choice: Node<'a>, condition: Node<'a>, asked: Atom<'a>) -> Option<(Node<'a>, Note)> {
+    fn judge(&mut self, choice: Node<'a>, asked: Atom<'a>) -> Option<(Node<'a>, Note)> {
         let code = self.code;
         let function = code.function_of(choice).unwrap_or(code.root);
         let mut known = Vec::new();
@@ -232,7 +232,7 @@ impl<'a> Reader<'_, 'a> {
                 || function.subtree().any(|node| code.conduct.is_float_type(node.text())));
         let outcome = answer(&known, may_be_nan)?;
         let decider = known[(0..known.len()).find(|last| answer(&known[..=*last], may_be_nan).is_some())?];
-        if self.is_harmless(choice, condition, asked, decider, outcome) {
+        if self.is_harmless(choice, asked, decider, outcome) {
             return None;
         }
         // Of `!user`, it is the whole that reads as true or false.
@@ -250,40 +250,38 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Whether the test only spells out, for the reader, what is already so.
-    fn is_harmless(
-        &self,
-        choice: Node<'a>,
-        condition: Node<'a>,
-        asked: Atom<'a>,
-        decider: Atom<'a>,
-        outcome: bool,
-    ) -> bool {
+    fn is_harmless(&self, choice: Node<'a>, asked: Atom<'a>, decider: Atom<'a>, outcome: bool) -> bool {
         let code = self.code;
         let passes = outcome == asked.holds;
-        let joined =
-            code.around(asked.node).take_while(|(node, _)| *node != choice).find_map(|(_, act)| match act {
-                Act::Logic { is_and, .. } => Some(is_and),
-                _ => None,
-            });
-        match joined {
+        let above = |node| code.around(node).take_while(move |(outer, _)| *outer != choice);
+        let is_negated = |node| above(node).filter(|(_, act)| matches!(act, Act::Not(_))).count() % 2 == 1;
+        let mut joints = above(asked.node).filter_map(|(joint, act)| match act {
+            Act::Logic { is_and, .. } => Some(is_and != is_negated(joint)),
+            _ => None,
+        });
+        // Two bounds that overlap are seldom both meant.
+        let is_range = matches!(asked.test, Test::Against(..)) && asked.test.is_ordering();
+        match joints.next() {
             // `low <= x < high` after `x < low` restates a range, and `x and x is not None` a null check.
             _ if code.links(asked.node).count() > 1 => outcome,
-            Some(true) => passes,
-            Some(false) => !passes && (condition.contains(decider.node) || is_presence(asked.test)),
-            None if is_presence(asked.test) && !self.strands_code(choice, passes) => true,
-            // A comparator spells out its third case, since not all values are in order.
-            None if passes && asked.test != decider.test && is_strict(asked.test) => true,
+            // A spare alternative leaves the others to decide.
+            Some(true) => passes || joints.any(|is_and| !is_and),
+            Some(false) => !passes,
+            None if !is_range && !self.strands_code(choice, asked.test, passes) => true,
+            // The last case of two variables is spelt out, since not all values are in order.
+            None if passes && asked.test != decider.test && asked.bound.is_some() => true,
             None => passes && self.is_last_case(choice, decider.node),
         }
     }
 
-    /// Whether a choice that goes only one way leaves code that never runs. An arm of an expression is a default.
-    fn strands_code(&self, choice: Node<'a>, passes: bool) -> bool {
+    /// Whether a choice that goes only one way leaves code that never runs. The arm for a missing value is a default.
+    fn strands_code(&self, choice: Node<'a>, test: Test, passes: bool) -> bool {
         let code = self.code;
-        let Act::If { then, .. } = code.act(choice) else { return true };
+        let Act::If { then, .. } = code.act(choice) else { return false };
         let is_statement = matches!(code.act(then), Act::Block | Act::Discard(_)) || code.leaves(then);
         let is_followed = |node: Node<'a>| node.next().is_some_and(Node::is_named);
-        is_statement && (!passes || is_followed(then) || code.leaves(then) && is_followed(choice))
+        (is_statement || !is_presence(test))
+            && (!passes || is_followed(then) || code.leaves(then) && is_followed(choice))
     }
 
     /// Whether a choice ends the chain that a guard is in, with nothing left to run if it should fail.
@@ -377,11 +375,6 @@ impl<'a> Reader<'_, 'a> {
 /// Whether a test only asks if there is a value.
 fn is_presence(test: Test) -> bool {
     matches!(test, Test::Truthy | Test::Against(_, Literal::Null | Literal::Undefined))
-}
-
-/// Whether a test asks if one variable is before another, or after it.
-fn is_strict(test: Test) -> bool {
-    matches!(test, Test::AgainstName(Relation::Less | Relation::Greater, _))
 }
 
 /// The relation with its operands swapped.

@@ -131,7 +131,8 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
         _ if Vocabulary("register").starts(call.name) && !CALLBACKS.ends(call.name) => life == Life::Effect,
         (Life::Effect, _) | (Life::View, Source::Global | Source::Given) => true,
         (Life::Ends, Source::Global | Source::Given) => is_set_up(code, call.node) || !kept.is_empty(),
-        (Life::View | Life::Ends, _) => keeps_its_like,
+        // By convention, a name that ends so is of a stream.
+        (Life::View | Life::Ends, _) => keeps_its_like || call.receiver_text().ends_with('$'),
         _ => false,
     };
     let what = brief(call.callee_text());

@@ -4,7 +4,8 @@ use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Literal};
 
 use super::code::{Call, Code};
-use super::silent_failure::{PARSES, SERVICES, Swallowed, default};
+use super::losses::{PARSES, SERVICES};
+use super::silent_failure::{Swallowed, default};
 use super::words::{PREDICATES, RELEASES, Vocabulary, words};
 
 /// They say that a function may come back with nothing.
@@ -22,6 +23,8 @@ const INSTRUMENTS: Vocabulary =
     Vocabulary("telemetry metric metrics collector observables statsd tracer span analytics");
 /// What is being taken down may well be gone already.
 const ENDINGS: Vocabulary = Vocabulary("close aclose stop kill terminate destroy shutdown abort disconnect");
+/// What is to be removed may not be there.
+const REMOVALS: Vocabulary = Vocabulary("delete rimraf uninstall");
 /// To throw is their only way to say that a text is not of their kind.
 const RECOGNISERS: Vocabulary =
     Vocabulary("url urlparse urlsearchparams regexp atob decodeuri decodeuricomponent");
@@ -30,6 +33,10 @@ const PROBES: Vocabulary = Vocabulary(
     "os sys platform signal locale ctypes curses navigator window document stdout stderr require import url \
      stat lstat access mkdir getattr setattr validate verify ensure play focus intl",
 );
+/// "Ignore all errors" says what is done, and it takes more to say why.
+const REASON_WORDS: usize = 4;
+const CONFESSIONS: Vocabulary =
+    Vocabulary("bug todo fixme xxx hack swallow swallowed swallows eslint pylint noqa pragma");
 
 pub fn gives_reason<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     let lines = handler.node.span();
@@ -39,6 +46,14 @@ pub fn gives_reason<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
         .comments_on(lines.line, lines.end_line)
         .chain(code.comments_on(above, above).filter(|_| is_side_step));
     comments.any(|comment| comment.contains(char::is_alphabetic))
+}
+
+/// Whether a comment says why, in a sentence, and is no confession.
+pub fn is_explained<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let lines = handler.node.span();
+    let said: Vec<_> = code.comments_on(lines.line.saturating_sub(1), lines.end_line).collect();
+    let said = said.join(" ");
+    words(&said).count() >= REASON_WORDS && !CONFESSIONS.is_in(&said)
 }
 
 /// Whether the code goes another way after a failure: it skips what follows, or tests what it did not get.
@@ -66,11 +81,23 @@ pub fn is_expected_to_fail<'a>(calls: &[Call<'a>]) -> bool {
         RECOGNISERS.has(call.name)
             || matches!(call.name, "getenv" | "execSync")
             || call.receiver_text() == "platform"
+            || Vocabulary("listdir readdir scandir").is_in(call.name)
     };
     // To be given an abort signal is to be told to fail.
     let is_abortable =
         |call: &Call<'a>| call.arguments().any(|given| Vocabulary("signal").ends(given.text()));
     ends || calls.iter().any(asks) || calls.iter().any(is_abortable)
+}
+
+/// Whether what is guarded opens by trying a value as a number, and does no more than use that number.
+pub fn is_probe<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let ([first] | [first, _]) = code.statements(handler.guarded)[..] else { return false };
+    let deed = code.deed(first);
+    let tried = if let Act::Assign { value, .. } = code.act(deed) { value } else { deed };
+    let has_effect = code.within(handler.guarded).any(|(step, act)| {
+        step != first && matches!(act, Act::Discard(_)) && code.call(code.deed(step)).is_some()
+    });
+    code.call(tried).is_some_and(|call| matches!(call.name, "int" | "float")) && !has_effect
 }
 
 fn reads_kernel<'a>(code: &Code<'a>, scope: Node<'a>) -> bool {
@@ -83,7 +110,7 @@ fn reads_kernel<'a>(code: &Code<'a>, scope: Node<'a>) -> bool {
 pub fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
     let is_minor = |call: &Call<'a>| {
         let head = words(call.callee_text()).next().unwrap_or_default();
-        let is_release = RELEASES.starts(call.name) || call.name == "delete";
+        let is_release = RELEASES.starts(call.name) || REMOVALS.starts(call.name);
         is_release && !SERVICES.ends(call.receiver_text())
             || Vocabulary("close stop").is_in(call.name)
             || call.name == "flush" && (calls.len() > 1 || handler.attempt().next().is_some_and(Node::is_named))
@@ -104,7 +131,15 @@ pub fn is_best_effort<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Cal
         .iter()
         .rfind(|call| code.call_given(call.node).is_none())
         .is_some_and(|last| INSTRUMENTS.is_in(last.receiver_text()));
+    let effects =
+        code.within(handler.guarded).filter(|(_, act)| matches!(act, Act::Discard(_) | Act::Return(_)));
+    let mut effects = effects.map(|(step, _)| code.deed(step)).filter(|deed| {
+        !matches!(code.act(*deed), Act::Assign { target, .. } if matches!(code.act(target), Act::Name))
+    }).peekable();
+    let warns = |deed| code.call(deed).is_some_and(|call| Vocabulary("warn warning").has(call.name));
     outermost.peek().is_some() && outermost.all(is_minor)
+        || effects.peek().is_some() && effects.all(warns)
+        || Vocabulary("uninstall").starts(function)
         || is_measuring
         || reads_kernel(code, code.function_of(handler.node).unwrap_or(handler.guarded))
         || is_unwinding

@@ -79,6 +79,8 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
         | Act::Comparison
         | Act::Not(_) => Fate::Dropped,
         Act::If { condition, .. } if condition == whole => Fate::Dropped,
+        // It is only declared here.
+        Act::Other if whole.field() == "name" => Fate::Dropped,
         _ => Fate::Settled,
     }
 }

@@ -29,8 +29,14 @@ pub fn kept_for_ever<'a>(code: &Code<'a>, function: Node<'a>, act: Act<'a>) -> O
     let class = code.class_of(function);
     let owner = class.unwrap_or(code.root);
     let store = store(code, body, takes_resource)?;
-    // To connect one thing to a list of others is to build a graph, and to open one is to show it.
-    if Vocabulary("connect open").has(name) && !code.is_assigned(store) {
+    // To connect may be only to log in or to build a graph, and to open only to show.
+    let holds = |value| {
+        code.call(value).is_some_and(|call| {
+            code.resource(call).is_some() || acquires(call.name) || RESOURCES.ends(call.name)
+        }) || code.literal(value) == Some(Literal::Bool(true)) && code.statements(body).len() == 1
+    };
+    let is_held = matches!(code.act(code.user(store).0), Act::Assign { value, .. } if holds(value));
+    if Vocabulary("connect open").has(name) && !is_held {
         return None;
     }
     let is_inverse = |name: &str| RELEASES.starts(name) || REMOVALS.starts(name);

@@ -69,10 +69,11 @@ impl<'a> Speech<'a> {
         let shared = self.names.intersection(&other.names).count();
         let fewest = self.names.len().min(other.names.len());
         let homes = self.is_at_home.zip(other.is_at_home);
-        let has_common_ground = shared > (fewest / 5).max(2)
-            || self.imports.intersection(&other.imports).count() > 1
+        // Very long pieces have a word or an import in common by chance.
+        let touches = self.imports.intersection(&other.imports).count() > 1
             || !self.subjects.is_disjoint(&other.words)
             || !other.subjects.is_disjoint(&self.words);
+        let has_common_ground = shared > (fewest / 5).max(2) || touches && fewest < 2 * MANY_NAMES;
         homes == Some((true, true))
             // Where neither speaks of the file's subject, both may serve it.
             || homes == Some((false, false)) && fewest >= MANY_NAMES

@@ -26,7 +26,7 @@ const INVERSES: [(Vocabulary, Vocabulary); 9] = [
     (Vocabulary("add"), Vocabulary("remove")),
     (Vocabulary("mount"), Vocabulary("unmount")),
     (Vocabulary("start open connect listen"), STOPS),
-    (Vocabulary("show open"), Vocabulary("hide")),
+    (Vocabulary("show open"), Vocabulary("hide dismiss")),
     (Vocabulary("attach"), Vocabulary("detach")),
     (Vocabulary("bind"), Vocabulary("unbind")),
     (Vocabulary("enable"), Vocabulary("disable")),
@@ -53,15 +53,16 @@ pub fn owner<'a>(code: &Code<'a>, node: Node<'a>) -> Node<'a> {
     code.class_of(node).or(functions.last().map(|(function, _)| function)).unwrap_or(code.root)
 }
 
+pub fn is_effect<'a>(code: &Code<'a>, function: Node<'a>) -> bool {
+    matches!(code.act(function), Act::Function { .. })
+        && code
+            .call_given(function)
+            .is_some_and(|hook| Vocabulary("use on").starts(hook.name) && EFFECTS.ends(hook.name))
+}
+
 /// How long what is set up at a node is needed.
 pub fn life<'a>(code: &Code<'a>, node: Node<'a>) -> Life {
-    let is_effect = |(function, act)| {
-        matches!(act, Act::Function { .. })
-            && code
-                .call_given(function)
-                .is_some_and(|hook| Vocabulary("use on").starts(hook.name) && EFFECTS.ends(hook.name))
-    };
-    if code.around(node).any(is_effect) {
+    if code.around(node).any(|(outer, _)| is_effect(code, outer)) {
         return Life::Effect;
     }
     let function = code.named_function_of(node).map(|(_, name)| name);

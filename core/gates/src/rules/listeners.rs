@@ -65,11 +65,10 @@ fn removals<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Vec<Cal
     calls.filter(|other| removes(other) && may_be_same_event(code, call, *other)).collect()
 }
 
-/// Whether another method removes a listener that is added beside this one, to the same thing.
+/// Whether another function removes a listener that is added beside this one, to the same thing.
 fn removes_its_like<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> bool {
-    let Some((method, _)) = code.class_of(call.node).and(code.named_function_of(call.node)) else {
-        return false;
-    };
+    let is_paired = code.class_of(call.node).is_some() || code.conduct.is_everlasting(call.receiver_text());
+    let Some((method, _)) = code.named_function_of(call.node).filter(|_| is_paired) else { return false };
     let is_later = |removal: &Call<'a>| {
         removal.arguments().count() > 1
             && is_same_target(code, call, *removal)

@@ -10,7 +10,14 @@ pub const MARKERS: [&str; 3] = ["TODO", "FIXME", "TBD"];
 /// With one of these, a remark only wonders whether there is work.
 const HEDGES: Vocabulary = Vocabulary(
     "consider maybe perhaps probably possibly might could someday eventually ideally may would unsure think wonder \
-     feels seems whether revisit nice nicer ideal likely hopefully potentially arguably somehow unclear",
+     feels seems whether revisit nice nicer ideal likely hopefully potentially arguably somehow unclear \
+     decide thought rethink reconsider ever meant",
+);
+/// A remark of only these words wishes that the code were better, and does not say how.
+const VAGUE: Vocabulary = Vocabulary(
+    "this these it that here file code logic function class is are be should needs need to in of a the bit little \
+     very really more much all urgent make do get way clean cleaned cleaner up cleanup tidy refactor refactoring \
+     improve improved better simpler simplify ugly hack hacky messy gross weird hangs",
 );
 const ASKING: Vocabulary = Vocabulary("should would can is are does why what how");
 const SUBJECTS: Vocabulary = Vocabulary("we i this it there these");
@@ -81,6 +88,8 @@ fn marked(line: &str, is_prose: bool) -> Option<&str> {
 fn remark<'a>(marker: &'a str, later: impl Iterator<Item = &'a str>) -> Vec<String> {
     let rest = marker.trim_start_matches(char::is_alphabetic);
     let rest = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(rest, |(_, rest)| rest);
+    let tagged = rest.trim_start_matches([':', ' ']).strip_prefix('[').and_then(|rest| rest.split_once(']'));
+    let rest = tagged.map_or(rest, |(_, rest)| rest);
     let continues = |line: &&str| line.contains(char::is_alphabetic) && marked(line, false).is_none();
     let mut sentence = Vec::new();
     // What follows a marker that stands alone is another comment.
@@ -111,7 +120,8 @@ fn names_work(remark: &[String]) -> bool {
         || ["not sure", "figure out", "if needed", "if necessary"]
             .iter()
             .any(|phrase| whole.to_lowercase().contains(phrase));
-    !is_question && !muses && (!describes || DEMANDS.is_in(&whole))
+    let is_vague = words(&whole).all(|word| VAGUE.has(word));
+    !is_question && !muses && !is_vague && (!describes || DEMANDS.is_in(&whole))
 }
 
 /// There the work is plain, whatever the marker says.

@@ -11,10 +11,12 @@ mod disposable_leak;
 mod doctests;
 mod excuses;
 mod handles;
+mod heeded;
 mod inverses;
 mod kinship;
 mod lifetimes;
 mod listeners;
+mod losses;
 mod markers;
 mod no_op_paths;
 mod outline;
@@ -82,7 +84,7 @@ pub struct Facts {
     dead_branches: Vec<Note>,
     holdings: cover_the_mirror::Holdings,
     dropped: Vec<disposable_leak::Dropped>,
-    silences: Vec<Note>,
+    silences: silent_failure::Silences,
     vestiges: vestigial::Vestiges,
     labels: String,
     weak_tests: Vec<pin_values::WeakTest>,
@@ -235,7 +237,7 @@ fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
             raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
             raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
             raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));
-            raise(&silent_failure::GATE, file, &mut facts.silences.iter().cloned());
+            raise(&silent_failure::GATE, file, &mut silent_failure::judge(world, file));
             raise(&cohesion::GATE, file, &mut facts.split.iter().cloned());
         }
     }

@@ -23,9 +23,10 @@ nothing was removed.
 Tests of cleanup tend to check that the stale entry goes. They still pass when everything goes. Where
 one condition triggers the whole cleanup, a test that is seen to meet it does not count.
 
-It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the
-thing to remove exists or which mode is set, or that removes nothing, and examples, fixtures and scripts.
-Where other code calls it by a route that cannot be followed from any test, the tests of its module count.
+It judges assertions, not titles. It leaves alone cleanup that has no condition, that only asks whether the thing
+to remove exists, what kind of file it is or which mode is set, or that removes nothing, and examples, fixtures
+and scripts. Where other code calls it by a route that cannot be followed from any test, the tests of its module
+count.
 
 Bad:
 
@@ -69,8 +70,10 @@ const REMOVALS: Vocabulary = Vocabulary(
      evict drop",
 );
 const FILE_REMOVALS: Vocabulary = Vocabulary("unlink rm rmtree rmdir");
-const EXISTENCE: Vocabulary =
-    Vocabulary("has exists contains includes isfile isdir hasattr isinstance get empty len");
+const EXISTENCE: Vocabulary = Vocabulary("has exists contains includes hasattr isinstance get empty len");
+/// They only pick how to remove it.
+const FILE_KINDS: Vocabulary = Vocabulary("isfile isdir isdirectory islink issymlink issymboliclink");
+const AGES: Vocabulary = Vocabulary("now age mtime ctime cutoff expiry expires expiration ttl");
 const SIZES: Vocabulary = Vocabulary("len length size index idx");
 const STATES: Vocabulary = Vocabulary("expired stale idle full dead done closed alive active");
 
@@ -121,10 +124,21 @@ fn is_cleanup(name: &str) -> bool {
             && rest.take_while(|word| !word.eq_ignore_ascii_case("by")).any(|word| STALE.has(word))
 }
 
+/// Whether its name says only that it removes, and its loop that age decides.
+fn clears_by_age<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> bool {
+    let is_age = |node: Node<'a>| {
+        code.links(node).any(|(_, relation, _)| relation.is_ordering())
+            && AGES.is_in(node.text())
+            && code.around_locally(node).any(|(_, act)| matches!(act, Act::Loop { .. }))
+    };
+    REMOVERS.starts(name)
+        && code.within(body).any(|(node, act)| matches!(act, Act::Comparison) && is_age(node))
+}
+
 pub fn examine(code: &Code, homes: &[u32]) -> Vec<Cleanup> {
     let cleanups = code.source().filter_map(|(node, act)| {
         let Act::Function { name, body, .. } = act else { return None };
-        let removal = is_cleanup(name).then(|| removal(code, name, body))??;
+        let removal = (is_cleanup(name) || clears_by_age(code, name, body)).then(|| removal(code, name, body))??;
         let is_triggered = code.statements(body).into_iter().any(|statement| {
             matches!(code.act(code.deed(statement)), Act::If { condition, .. } if decides(code, condition, ""))
         });
@@ -243,8 +257,9 @@ fn decides<'a>(code: &Code<'a>, condition: Node<'a>, removal: &str) -> bool {
     code.within(condition).any(|(node, act)| match act {
         Act::Comparison => code.links(node).any(compares),
         Act::Call { .. } if !matches!(code.act(code.user(node).0), Act::Comparison | Act::Member { .. }) => {
-            code.call(node).is_some_and(|call| !EXISTENCE.is_in(call.name))
-                && (!may_take_down || is_measure(node))
+            code.call(node).is_some_and(|call| {
+                !EXISTENCE.is_in(call.name) && !FILE_KINDS.has(&call.name.replace('_', ""))
+            }) && (!may_take_down || is_measure(node))
         }
         Act::Name => STATES.ends(node.text()),
         Act::Member { name, .. } => STATES.ends(name) && !removal.contains(node.text()),

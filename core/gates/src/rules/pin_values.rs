@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::checks::assertions;
 use super::code::{Call, Code};
 use super::outline::{Kind, Returns};
-use super::results::{DATA, STAMPS, Source, Work, has_written_inputs};
-use super::words::{Id, PREDICATES, Vocabulary, id};
+use super::results::{DATA, STAMPS, Source, Work, has_written_inputs, is_volatile};
+use super::words::{Id, PREDICATES, Vocabulary, id, module_name};
 use super::world::{Place, World};
 use super::{Gate, Mode, Note};
 
@@ -28,8 +28,9 @@ Such a test passes for almost any wrong answer.
 
 One assertion of a value is enough. The class of an error pins a value, and so do a comparison, a flag, the
 answer of a predicate or a search, presence where another test expects absence, and the choice of one class
-among several. It leaves alone ids, representations, tests that assert through a helper or define a stand-in,
-long scenarios, and tests whose title says that something is accepted, does not throw, or is bytes or Unicode.
+among several. It leaves alone ids, representations, versions, what a dependency gives, tests that assert through
+a helper or define a stand-in, long scenarios, tests of speed, a comment that says that the value varies, and
+tests whose title says that something is accepted, does not throw, or is bytes or Unicode.
 
 Bad:
 
@@ -66,6 +67,9 @@ const MOST_NEIGHBOURS: usize = 20;
 const MODEST: Vocabulary = Vocabulary(
     "smoke throw throws throwing raise raises crash crashing survives accept accepts allow allows repr byte bytes bytestring unicode",
 );
+/// A comment with one of these says why the value cannot be known.
+const DISCLAIMERS: Vocabulary = Vocabulary("depends depending varies vary nondeterministic unpredictable");
+const SPEED: Vocabulary = Vocabulary("perf performance bench benchmark benchmarks stress");
 /// The title of a test whose point may be a type.
 const TYPES: Vocabulary = Vocabulary(
     "type types instance str string int integer bool boolean array list dict new iterator generator",
@@ -89,6 +93,8 @@ struct Check {
     called: Called,
     /// It is an ordinary function, given written inputs. That is all there is to go by if it is not here.
     is_plain_call: bool,
+    /// If the project does not define it, it is a dependency's.
+    is_from_package: bool,
     /// Its inputs are written down, or the assertion names a built-in type, so the result is no mere handle.
     is_spelt: bool,
     /// It asks an object for another, by a key or as a factory.
@@ -188,6 +194,10 @@ fn weak<'a>(
         .any(|call| code.conduct.assertion(call.node).is_none() && has_written_inputs(code, body, call));
     let only_types = asserted.iter().all(|(_, assertion)| matches!(assertion.expects, Expectation::Type(_)));
     let is_modest = MODEST.is_in(&case.name)
+        || SPEED.is_in(&case.name)
+        || code
+            .comments_on(body.span().line.saturating_sub(1), body.span().end_line)
+            .any(|it| DISCLAIMERS.is_in(it))
         || only_types && (!has_inputs || siblings.compare) && TYPES.is_in(&case.name);
     // Presence is the point where there can be absence.
     let is_contrasted = |(_, assertion): &(Node<'a>, Assertion<'a>)| {
@@ -232,7 +242,12 @@ fn check<'a>(
     // What is made afresh cannot be written down, and of bytes the point is that they are not text.
     let is_stamp = field.is_empty()
         && (FRESH.ends(call.name) || code.name(subject).is_some_and(|name| FRESH.ends(name)));
-    if is_stamp || matches!(assertion.expects, Expectation::Type(Some(class)) if class.text() == "bytes") {
+    let is_installed = call.arguments().next().is_none() && Vocabulary("version").is_in(call.name);
+    if is_stamp
+        || is_installed
+        || is_volatile(call.name) && field.is_empty()
+        || matches!(assertion.expects, Expectation::Type(Some(class)) if class.text() == "bytes")
+    {
         return None;
     }
     let is_question = SEARCHES.has(call.name) || VERDICTS.starts(call.name) || PREDICATES.starts(call.name);
@@ -255,6 +270,8 @@ fn check<'a>(
         && call.name.starts_with(char::is_lowercase)
         && is_written
         && is_only_called(code, call);
+    let import = code.import_of(call.callee_text());
+    let is_from_package = !import.is_empty() && ![" .", "'.", "\"."].iter().any(|it| import.contains(it));
     // What is called with nothing is spelt out by the steps before it.
     let is_prepared = has_inputs && call.arguments().next().is_none();
     let is_spelt = is_written || is_prepared || matches!(assertion.expects, Expectation::Type(_));
@@ -264,7 +281,16 @@ fn check<'a>(
         Some(_) => Called::OnAnObject,
     };
     let is_handout = called == Called::OnAnObject && field.is_empty() && HANDOUTS.starts(call.name);
-    Some(Check { function: id(call.name), is_handout, called, is_plain_call, is_spelt, part, asks })
+    Some(Check {
+        function: id(call.name),
+        is_handout,
+        called,
+        is_plain_call,
+        is_from_package,
+        is_spelt,
+        part,
+        asks,
+    })
 }
 
 /// Whether the file does nothing with the callee but import it and call it, so that it is no variable.
@@ -295,6 +321,7 @@ fn misses_a_value(world: &World, file: u32, check: Check, has_inputs: bool) -> O
         Asks::Class(_) if is_record || meant.is_empty() => return None,
         // The other fields of a new object are its collaborators.
         _ if is_record => return (part != Part::OtherField).then_some(part == Part::Data && has_inputs),
+        _ if meant.is_empty() && check.is_from_package => return None,
         Asks::Truth if meant.is_empty() => return check.is_plain_call.then_some(true),
         Asks::Shape if meant.is_empty() => return Some(check.is_plain_call),
         _ => {}
@@ -311,9 +338,18 @@ fn misses_a_value(world: &World, file: u32, check: Check, has_inputs: bool) -> O
     let is_large =
         |place: &Place| world.files[place.file as usize].facts.outline.units.len() > MOST_NEIGHBOURS;
     let is_collaborator = check.is_handout && meant.iter().any(is_large);
+    let is_free_function = units().all(|unit| unit.class.is_none());
     let is_data = match part {
         _ if check.is_spelt && work.is_direct() && !is_collaborator => {
             computes(&[Returns::Data, Returns::Value, Returns::Bool])
+        }
+        _ if is_free_function
+            && check.is_spelt
+            && has_inputs
+            && part != Part::OtherField
+            && computes(&[Returns::Data]) =>
+        {
+            true
         }
         _ if !work.is_small() => false,
         _ if check.is_spelt && has_inputs && part != Part::Data => computes(&[Returns::Data]),
@@ -328,9 +364,11 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
     let asserts = move |helper: &Id| {
         world.definitions_known(file, *helper).any(|unit| unit.kind == Kind::Support && unit.shows.asserts)
     };
+    let is_timing = SPEED.is_in(module_name(world.files[file as usize].file));
     let is_at_fault = move |test: &&WeakTest| {
         let misses = test.checks.iter().map(|check| misses_a_value(world, file, *check, test.has_inputs));
         misses.collect::<Option<Vec<_>>>().is_some_and(|misses| misses.contains(&true))
+            && !is_timing
             && !test.helpers.iter().any(asserts)
     };
     world.files[file as usize].facts.weak_tests.iter().filter(is_at_fault).map(|test| test.note.clone())

@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Hold, Purpose, Resource};
+use claimant_syntax::conduct::{Act, Callee, Hold, Literal, Purpose, Resource};
 
 use super::code::{Call, Code};
 use super::handles::{Fate, fate, is_local};
@@ -23,10 +23,10 @@ name.
 The handle stays open until a collector happens to find it. Writes may be lost, and descriptors run out under
 load.
 
-It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life.
-So too a wrapper around an open stream, a child that is meant to live on, what becomes a standard stream, what a
-listener uses, what is opened as the program stops, and examples, fixtures and scripts. A handle that is kept in a
-field is for `cover-the-mirror` to judge.
+It leaves alone handles that a `with` or a `using` manages, and those that a module keeps for its whole life. So
+too a wrapper around an open stream, a child that is meant to live on or is known by its id, what becomes a
+standard stream, what a listener uses, what is opened as the program stops, and examples, fixtures and scripts. A
+handle that is kept in a field is for `cover-the-mirror` to judge.
 
 Bad:
 
@@ -55,7 +55,12 @@ pub fn examine(code: &Code) -> Vec<Note> {
 }
 
 fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
-    let resource = code.resource(call).filter(|resource| resource.hold == Hold::Handle)?;
+    let resource = code.resource(call).or_else(|| opened_path(code, call))?;
+    // A server that no field holds serves for as long as the program runs.
+    // A file with no name leaves nothing behind.
+    if resource.hold != Hold::Handle || resource.noun == "server" || call.name == "TemporaryFile" {
+        return None;
+    }
     let is_own = |(node, act)| match act {
         Act::Function { name, .. } => name == call.name && code.class_of(node).is_none(),
         _ => false,
@@ -86,7 +91,13 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
                 let taker = code.function_of(mention).and_then(|callback| code.call_given(callback));
                 taker.is_some_and(|it| !it.node.contains(variable) && code.resource(it).is_some())
             };
+            // A child is left to others by its id, and a response that is read closes itself.
+            let is_left = |mention| match code.act(code.user(mention).0) {
+                Act::Member { name, .. } => name == "pid" || name == "read" && call.name == "urlopen",
+                _ => false,
+            };
             if is_for_life
+                || code.mentions(scope, variable).any(is_left)
                 || code.mentions(scope, variable).any(is_listening)
                 || is_released(code, scope, variable, resource)
             {
@@ -97,6 +108,19 @@ fn leak<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Note> {
         Fate::Stored(_) | Fate::Settled => return None,
     };
     Some(code.note(call.node, &what, message))
+}
+
+/// Whatever is opened with only a mode or an encoding is a path.
+fn opened_path<'a>(code: &Code<'a>, call: Call<'a>) -> Option<&'static Resource> {
+    let is_mode = match code.act(call.arguments().next().filter(|_| call.name == "open")?) {
+        Act::Literal(Literal::Text(mode)) => {
+            matches!(mode.trim_end_matches(['b', 't', '+']), "r" | "w" | "a" | "x")
+        }
+        act => matches!(act, Act::Pair { key: "mode" | "encoding", .. }),
+    };
+    code.conduct
+        .resource(&Callee { name: "open", receiver: "", import: "", arguments: 1 })
+        .filter(|_| is_mode)
 }
 
 fn wraps<'a>(code: &Code<'a>, call: Call<'a>) -> bool {

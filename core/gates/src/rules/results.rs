@@ -13,11 +13,14 @@ use super::world::{Place, World};
 /// It ends the name of a field that holds data which follows from the inputs.
 pub const DATA: Vocabulary = Vocabulary(
     "name title label email url slug text body message content output price amount total balance age score \
-     value data result items length size count status code info",
+     value data result items length size count status code info type kind path op method host port",
 );
 /// It ends the name of a field that holds data which is often made afresh.
 pub const STAMPS: Vocabulary = Vocabulary("id token date time at");
 const PLAIN: Vocabulary = Vocabulary("int float str number string list dict decimal");
+const DATA_MAKERS: Vocabulary = Vocabulary(
+    "join split format strip trim lower upper tolowercase touppercase sorted sum round str int float",
+);
 /// What they give differs from run to run, or from machine to machine.
 const VOLATILE: &str = "random randint randrange choice choices shuffle urandom token_hex token_urlsafe gensalt \
     randomBytes randomUUID getRandomValues uuid uuid1 uuid4 uuidv4 v4 nanoid now utcnow today time monotonic \
@@ -95,6 +98,10 @@ fn binding<'a>(code: &Code<'a>, test: Node<'a>, name: Node<'a>) -> Option<(Node<
     bindings.last()
 }
 
+pub fn is_volatile(function: &str) -> bool {
+    VOLATILE.split(' ').any(|name| name == function)
+}
+
 /// Whether the test spells out an argument of a call.
 pub fn has_written_inputs<'a>(code: &Code<'a>, test: Node<'a>, call: Call<'a>) -> bool {
     let value_of = |argument: Node<'a>| {
@@ -159,7 +166,10 @@ pub fn are_data<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, returne
         let value = origin(code, function, *value);
         matches!(code.act(value), Act::Arithmetic { .. } | Act::Collection)
             || code.literal(value).is_some_and(|it| !matches!(it, Literal::Null | Literal::Undefined))
-            || value.named_children().any(|part| matches!(code.act(part), Act::Interpolation))
+            || value
+                .named_children()
+                .any(|part| matches!(code.act(part), Act::Interpolation | Act::Loop { .. }))
+            || code.call(value).is_some_and(|call| DATA_MAKERS.has(call.name))
     };
     PLAIN.is_in(declared) || declared.ends_with("[]") || returned.iter().take(8).any(is_data)
 }

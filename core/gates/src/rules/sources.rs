@@ -8,7 +8,7 @@ use claimant_syntax::conduct::{Act, Role};
 use super::checks::origin;
 use super::code::{Call, Code};
 use super::handles::{KEEPERS, is_field};
-use super::lifetimes::{ATTACHING, Life, life, owner};
+use super::lifetimes::{ATTACHING, Life, is_effect, life, owner};
 use super::words::{RELEASES, Vocabulary};
 
 /// What emits one of these is about to take its listeners with it.
@@ -56,6 +56,16 @@ pub fn source<'a>(code: &Code<'a>, call: Call<'a>) -> Source {
     if is_answer || is_finite(code, receiver) || is_tied(code, owner, call) || is_ended(code, owner, receiver)
     {
         return Source::Passing;
+    }
+    // A stream from outside an effect is still there when the effect runs again.
+    let is_from_outside = |effect: Node<'a>| {
+        let is_outer = |root: Node<'a>| {
+            matches!(code.act(root), Act::Name) && !code.mentions(effect, root).any(|it| code.is_assigned(it))
+        };
+        is_effect(code, effect) && path(code, receiver).last().is_some_and(is_outer)
+    };
+    if call.name == "subscribe" && code.function_of(call.node).is_some_and(is_from_outside) {
+        return Source::Given;
     }
     trace(code, owner, receiver, STEPS)
 }
@@ -138,6 +148,13 @@ fn field<'a>(code: &Code<'a>, class: Node<'a>, name: &str, steps: usize) -> Sour
 fn variable<'a>(code: &Code<'a>, owner: Node<'a>, name: Node<'a>, steps: usize) -> Source {
     for function in successors(code.function_of(name), |function| code.function_of(*function)).take(STEPS * 2)
     {
+        // An effect is handed the same element each time that it runs.
+        if code.function_of(name) == Some(function)
+            && is_effect(code, function)
+            && code.has_parameter(function, name.text())
+        {
+            return Source::Given;
+        }
         let values = code.within(function).filter_map(|(_, act)| match act {
             Act::Assign { target, value, .. } if target.text() == name.text() => Some(value),
             Act::Assign { target, value, .. }

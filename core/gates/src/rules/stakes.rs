@@ -22,7 +22,7 @@ const AXES: Vocabulary = Vocabulary("x y");
 /// One more or less of these changes nothing that a caller relies on.
 const PLUMBING: Vocabulary = Vocabulary(
     "buffer log logged logging repr display preview cache scrollback timeout id chunk window \
-     resolution backoff bit code",
+     resolution backoff bit code distance",
 );
 /// A branch that speaks of one of these turns something away.
 const REFUSALS: Vocabulary = Vocabulary("error errors reject fail invalid abort too exceeds exceeded");
@@ -106,7 +106,7 @@ impl<'a> Bound<'a> {
         let is_counted = parts.iter().any(|(part, _)| code.is_length(*part));
         let turns_away = match (act, ending(code, user, act)) {
             (_, Some(Act::Raise(_))) => true,
-            _ if is_plumbing => return false,
+            _ if is_plumbing || gathers(code, whole, self.quantity) => return false,
             (Act::If { then, .. }, _) if refuses(code, then) && !resets(code, then, self.quantity) => true,
             (Act::If { .. }, Some(Act::Return(value))) if is_counted && BOUNDS.is_in(name) => {
                 settles || value.is_none_or(|value| code.literal(value).is_some())
@@ -130,6 +130,18 @@ fn picks_a_value<'a>(code: &Code<'a>, function: Node<'a>, user: Node<'a>, act: A
         Act::Function { .. } => true,
         _ => code.is_main_work(user),
     }
+}
+
+/// Whether the quantity is the length of a list that the function is filling, so that the limit only says when to stop.
+fn gathers<'a>(code: &Code<'a>, function: Node<'a>, quantity: Node<'a>) -> bool {
+    let additions = code.calls_in(function).filter(|call| matches!(call.name, "push" | "append"));
+    let mut lists = additions.filter_map(|call| call.receiver);
+    lists.any(|list| {
+        matches!(code.act(list), Act::Name)
+            && !code.has_parameter(function, list.text())
+            && code.mentions(quantity, list).next().is_some()
+            && code.mentions(function, list).any(|it| code.is_assigned(it))
+    })
 }
 
 /// Whether a short branch with no choice of its own speaks of an error.

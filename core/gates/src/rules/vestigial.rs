@@ -23,7 +23,8 @@ Unfinished work that is merged looks finished, until something calls it.
 It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
 methods that are left for subclasses, a subclass's refusal of what it inherits, errors that turn away input or
 say that something is deliberately unsupported, examples and documentation, and a marker that says nothing,
-asks a question, only describes the code, or only muses, with a word such as "consider" or "investigate".
+asks a question, only describes the code or wishes that it were cleaner, or only muses, with a word such as
+"consider" or "investigate".
 
 Bad:
 
@@ -183,7 +184,10 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
         } else if world.is_base(class) {
             !is_hook && !has_namesake() && (is_only_stub() || is_in_working_class)
         } else {
-            says_missing || is_only_stub() && (!is_hook && !has_namesake() || is_promised())
+            let is_inherited =
+                || world.definitions(name).any(|it| it.class.is_some_and(|of| world.is_base(of)));
+            let may_refuse = || if world.has_foreign_base(class) { has_namesake() } else { is_inherited() };
+            says_missing || is_only_stub() && (!is_hook && !may_refuse() || is_promised())
         }
     };
     found.iter().filter(move |vestige| vestige.method.is_none_or(is_unfinished)).map(|it| it.note.clone())

@@ -111,6 +111,11 @@ impl<'a> World<'a> {
         self.heirs.contains_key(&class)
     }
 
+    /// Whether it extends a class that the project does not define.
+    pub fn has_foreign_base(&self, class: Id) -> bool {
+        self.bases.get(&class).into_iter().flatten().any(|base| !self.classes.contains(base))
+    }
+
     /// Whether the project defines the class, and it has neither a base nor an heir.
     pub fn stands_alone(&self, class: Id) -> bool {
         self.classes.contains(&class) && !self.bases.contains_key(&class) && !self.is_base(class)
