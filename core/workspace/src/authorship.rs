@@ -24,6 +24,8 @@ const GENERATED_FOLDER: &str = "__generated__";
 const GENERATED_STEMS: [&str; 5] = ["_pb2", "_pb2_grpc", "_pb", ".generated", ".gen"];
 /// Nobody writes a line this long that is also full of statements.
 const MINIFIED_LINE: usize = 500;
+/// Within so many lines, webpack has signed what it builds.
+const WEBPACK_PREAMBLE: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -115,7 +117,7 @@ impl Authorship {
         };
         let generated = || {
             folders.split('/').any(|folder| folder == GENERATED_FOLDER)
-                || GENERATED_STEMS.iter().any(|ending| stem.ends_with(ending))
+                || GENERATED_STEMS.iter().any(|ending| stem.ends_with(ending)) && !stem.starts_with("test_")
         };
         if self.attribute(Unauthored::Vendored, file).unwrap_or_else(vendored) {
             Some(Unauthored::Vendored)
@@ -168,7 +170,8 @@ pub fn by_text(source: &str) -> Option<Unauthored> {
         lines.take_while(|line| line.is_empty() || line.starts_with(['#', '/', '*', '"', '\'', '-']));
     let statements = |line: &str| line.matches(';').count() + line.matches("){").count();
     let is_packed = |line: &&str| line.len() > MINIFIED_LINE && statements(line) * 200 > line.len();
-    if header.any(says_generated) {
+    let is_webpacks = |line: &str| line.contains("***/ (") && line.contains("webpack");
+    if header.any(says_generated) || source.lines().take(WEBPACK_PREAMBLE).any(is_webpacks) {
         return Some(Unauthored::Generated);
     }
     let packed: usize = source.lines().filter(is_packed).map(str::len).sum();

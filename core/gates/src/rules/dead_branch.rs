@@ -212,7 +212,10 @@ impl<'a> Reader<'_, 'a> {
             known.extend(self.implied[&(guard.id(), outcome)].iter().filter(is_alike).copied());
         }
         let answer = |known: &[Atom], may_be_nan| {
-            let is_length = asked.test.name().is_none() && code.is_length(asked.subject);
+            // A property that is falsy may be missing.
+            let may_be_missing = code.call(asked.subject).is_none()
+                && known.iter().any(|atom| atom.test == Test::Truthy && !atom.holds);
+            let is_length = asked.test.name().is_none() && code.is_length(asked.subject) && !may_be_missing;
             let given = is_length.then_some((Test::Against(Relation::AtLeast, Literal::Number(0.0)), true));
             let known: Vec<_> = known.iter().map(|atom| (atom.test, atom.holds)).chain(given).collect();
             decide(&known, asked.test, may_be_nan)
