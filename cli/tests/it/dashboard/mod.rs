@@ -37,7 +37,7 @@ impl Drop for Served {
 
 /// Two files that each hide a failure, and so make two units.
 fn careless(repo: Repo) -> Repo {
-    for (file, name) in [("shop/load.py", "load"), ("tools/parse.py", "parse")] {
+    for (file, name) in [("shop/load.py", "load"), ("till/parse.py", "parse")] {
         let body = "    try:\n        return int(text)\n    except Exception:\n        pass\n";
         repo.write(file, &format!("def {name}(text: str):\n{body}"));
     }
