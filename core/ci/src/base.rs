@@ -29,7 +29,7 @@ pub fn find(git: &Git<'_>, asked: Option<&str>) -> anyhow::Result<Option<Base>> 
     if let Some(revision) = asked {
         return Ok(base(fork_point(git, revision)?, revision));
     }
-    let Ok(head) = git.commit("HEAD") else { return Ok(None) };
+    let Some(head) = git.head()? else { return Ok(None) };
     let occasion = github().or_else(gitlab).unwrap_or_default();
     if let Some((request, targets)) = occasion.request {
         let found = targets.iter().find_map(|target| fork_point(git, target).ok());

@@ -83,10 +83,16 @@ pub fn run(
     progress: &dyn Progress,
 ) -> anyhow::Result<Report> {
     let git = Git::at(&workspace.root);
-    let commit = git.as_ref().and_then(|git| git.commit("HEAD").ok());
-    if commit.is_none() && (options.shard.is_some() || options.base.is_some()) {
-        return Err(Problem::new("`--shard` and `--base` need a git repository with a commit").into());
-    }
+    let head = git.as_ref().map_or(Ok(None), Git::head);
+    let commit = if options.shard.is_some() || options.base.is_some() {
+        Some(
+            head?
+                .ok_or_else(|| Problem::new("`--shard` and `--base` need a git repository with a commit"))?,
+        )
+    } else {
+        // The checks that need a base report git's failure, and the others still run.
+        head.ok().flatten()
+    };
     let edits = git
         .as_ref()
         .filter(|_| commit.is_some())

@@ -63,7 +63,7 @@ pub fn git(folder: &Path, args: &[&str]) -> anyhow::Result<String> {
 impl Repository {
     pub fn of(workspace: &Workspace) -> anyhow::Result<Self> {
         let top = workspace.repository().to_owned();
-        let base = Git::at(&top).and_then(|git| git.commit("HEAD").ok()).ok_or_else(|| {
+        let base = Git::at(&top).map_or(Ok(None), |git| git.head())?.ok_or_else(|| {
             Problem::new("`remediate` needs a git repository with a commit").help("commit the code first")
         })?;
         let common = top.join(git(&top, &["rev-parse", "--git-common-dir"])?).canonicalize()?;

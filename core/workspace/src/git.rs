@@ -54,6 +54,11 @@ impl<'a> Git<'a> {
         Ok(output.stdout)
     }
 
+    /// None before the first commit. A repository that git cannot read is an error, not an empty one.
+    pub fn head(&self) -> anyhow::Result<Option<String>> {
+        Ok(self.run(&["rev-parse", "--revs-only", "HEAD"])?.lines().next().map(str::to_owned))
+    }
+
     /// The commit that `revision` names.
     pub fn commit(&self, revision: &str) -> anyhow::Result<String> {
         match self.run(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]) {
@@ -85,7 +90,7 @@ impl<'a> Git<'a> {
         let problem = |message: &str| Problem::new(message).help(help);
         let format = "--format=%(HEAD)%(refname) %(symref)";
         let refs = self.run(&["for-each-ref", format, "refs/heads", "refs/remotes"])?;
-        if refs.is_empty() && self.commit("HEAD").is_err() {
+        if refs.is_empty() && self.head()?.is_none() {
             bail!(Problem::new("the repository has no commit to compare with").help("make a first commit"));
         }
         let branch = default_branch(&refs, is_shallow)

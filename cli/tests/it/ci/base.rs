@@ -47,6 +47,27 @@ fn a_shallow_clone_without_it_cannot_pass() {
 }
 
 #[test]
+fn a_repository_that_git_cannot_read_does_not_pass() {
+    let repo = on_a_branch();
+    repo.remove("all.claims.yaml").remove(".claimant").commit();
+    policy(&repo, ".", &[]).exits(1);
+    says(policy(&repo, ".", &[("PATH", "")]).exits(2), &["error could-not-run: cannot run git"]);
+
+    repo.write(".git/config", "[core]\nrepositoryformatversion = 99\n");
+    says(repo.json(&["ci"]).exits(2), &["error could-not-run: git rev-parse failed"]);
+    for args in [&["ci", "--base", "trunk"][..], &["ci", "--shard", "1/2"]] {
+        repo.run(args).shows(2, &["git rev-parse failed"]);
+    }
+}
+
+#[test]
+fn before_the_first_commit_there_is_none() {
+    let repo = on_a_branch();
+    repo.remove(".git").git(&["init", "-q"]);
+    says(repo.json(&["ci"]).exits(0), &["note no-base"]);
+}
+
+#[test]
 fn with_no_repository_the_rest_still_runs() {
     let repo = on_a_branch();
     says(repo.remove(".git").json(&["ci"]).exits(0), &["note no-base"]);
