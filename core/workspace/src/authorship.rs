@@ -10,7 +10,7 @@ use crate::project::Workspace;
 
 const ATTRIBUTES: &str = ".gitattributes";
 const SUBMODULES: &str = ".gitmodules";
-const VENDORED_FOLDERS: [&str; 8] = [
+const VENDORED_FOLDERS: [&str; 11] = [
     "vendor",
     "vendored",
     "_vendor",
@@ -18,14 +18,28 @@ const VENDORED_FOLDERS: [&str; 8] = [
     "third_party",
     "third-party",
     "thirdparty",
+    "3rdparty",
+    "extern",
+    "externals",
     "bower_components",
 ];
 const GENERATED_FOLDER: &str = "__generated__";
-const GENERATED_STEMS: [&str; 5] = ["_pb2", "_pb2_grpc", "_pb", ".generated", ".gen"];
+const GENERATED_STEMS: [&str; 7] = ["_pb2", "_pb2_grpc", "_pb", ".generated", ".gen", ".umd", ".bundle"];
 /// Nobody writes a line this long that is also full of statements.
 const MINIFIED_LINE: usize = 500;
-/// Within so many lines, webpack has signed what it builds.
-const WEBPACK_PREAMBLE: usize = 10;
+/// Within so many lines, a bundler has signed what it builds.
+const PREAMBLE: usize = 10;
+/// The most lines of its own helpers that a compiler puts before its mark.
+const HELPERS: usize = 100;
+/// Only a compiler or a bundler starts a line so.
+const COMPILED_LINES: [&str; 4] = [
+    "//# sourceMappingURL=",
+    "Object.defineProperty(exports, \"__esModule\"",
+    "Object.defineProperty(exports, '__esModule'",
+    "var __defProp = Object.defineProperty",
+];
+/// In an opening comment, a line that starts with one of these may speak of the file itself.
+const SELF_REFERENCES: [&str; 4] = ["this file", "this code", "this module", "file"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -165,13 +179,9 @@ fn marked(attributes: &str, name: &str) -> Gitignore {
 
 /// What the text alone shows.
 pub fn by_text(source: &str) -> Option<Unauthored> {
-    let lines = source.lines().map(str::trim_start);
-    let mut header =
-        lines.take_while(|line| line.is_empty() || line.starts_with(['#', '/', '*', '"', '\'', '-']));
     let statements = |line: &str| line.matches(';').count() + line.matches("){").count();
     let is_packed = |line: &&str| line.len() > MINIFIED_LINE && statements(line) * 200 > line.len();
-    let is_webpacks = |line: &str| line.contains("***/ (") && line.contains("webpack");
-    if header.any(says_generated) || source.lines().take(WEBPACK_PREAMBLE).any(is_webpacks) {
+    if says_generated(source) || is_built(source) {
         return Some(Unauthored::Generated);
     }
     let packed: usize = source.lines().filter(is_packed).map(str::len).sum();
@@ -179,6 +189,18 @@ pub fn by_text(source: &str) -> Option<Unauthored> {
         return Some(Unauthored::Minified);
     }
     is_bundle(source).then_some(Unauthored::Vendored)
+}
+
+/// Whether a compiler or a bundler has left its mark.
+fn is_built(source: &str) -> bool {
+    let is_bundlers = |line: &str| {
+        line.contains("***/ (") && line.contains("webpack")
+            || line.starts_with(['(', '!']) && line.contains(".code=\"MODULE_NOT_FOUND\"")
+    };
+    let is_compilers = |line: &str| COMPILED_LINES.iter().any(|start| line.starts_with(start));
+    let opening = source.lines().take(HELPERS).take_while(|line| !opens_long_string(line));
+    source.lines().take(PREAMBLE).any(is_bundlers)
+        || opening.chain(source.trim_end().lines().next_back()).any(is_compilers)
 }
 
 /// Whether it is a library as released for browsers: a banner, and then everything in one wrapper.
@@ -205,11 +227,39 @@ fn is_bundle(source: &str) -> bool {
         && signs.iter().filter(|sign| **sign).count() > 1
 }
 
-fn says_generated(line: &str) -> bool {
-    let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@').to_lowercase();
-    let speaks_of_itself = ["this file", "this code", "code generated", "generated", "auto", "do not edit"];
-    let is_marked =
-        line.contains("@generated") || (line.contains("generated") && line.contains("do not edit"));
-    line.starts_with("@generated")
-        || (is_marked && speaks_of_itself.iter().any(|start| line.starts_with(start)))
+fn opens_long_string(line: &str) -> bool {
+    ["`", "\"\"\"", "'''"].iter().any(|quote| line.matches(quote).count() % 2 == 1)
+}
+
+/// Whether its opening comments or documentation say that a tool wrote it.
+fn says_generated(source: &str) -> bool {
+    let mut is_in_string = false;
+    let header = source.lines().map(str::trim_start).take_while(|line| {
+        let is_prose = is_in_string || line.is_empty() || line.starts_with(['#', '/', '*', '"', '\'', '-']);
+        is_in_string ^=
+            (is_in_string || line.starts_with(['"', '\''])) && line.matches("\"\"\"").count() == 1;
+        is_prose
+    });
+    let plain =
+        |line: &str| line.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '@').to_lowercase();
+    let header: Vec<_> = header.map(plain).collect();
+    let forbids_edits = header.iter().any(|line| line.contains("do not edit"));
+    header.iter().any(|line| {
+        let speaks_of_itself = || {
+            let openings = ["code generated", "generated", "auto", "do not edit"];
+            SELF_REFERENCES.iter().chain(&openings).any(|start| line.starts_with(start))
+        };
+        let is_marked = line.contains("@generated") || forbids_edits && line.contains("generated");
+        line.starts_with("@generated") || is_marked && speaks_of_itself() || states_generation(line)
+    })
+}
+
+/// Whether it opens as "This file was auto-generated" or "Autogenerated by" do.
+fn states_generation(line: &str) -> bool {
+    let Some((before, after)) = line.split_once("generated") else { return false };
+    let subject = SELF_REFERENCES.iter().find_map(|subject| before.strip_prefix(subject));
+    let mut links = subject.unwrap_or(before).split([' ', '-']);
+    let names_maker = !after.starts_with(' ') || after.starts_with(" by ") || after.starts_with(" from ");
+    links.all(|word| matches!(word, "" | "is" | "was" | "has" | "been" | "auto" | "automatically"))
+        && (subject.is_some() || before.starts_with("auto") && names_maker)
 }
