@@ -31,6 +31,16 @@ pub trait Conduct: Send + Sync {
         false
     }
 
+    /// Whether a collection with nothing in it fails a test of truth.
+    fn is_empty_falsy(&self) -> bool {
+        false
+    }
+
+    /// Whether to assign to this name makes a variable of the function that it is in.
+    fn declares(&self, _target: Node) -> bool {
+        false
+    }
+
     /// Whether the name is of an object that lives as long as the program.
     fn is_everlasting(&self, _name: &str) -> bool {
         false
@@ -103,6 +113,8 @@ pub enum Act<'a> {
         condition: Node<'a>,
         then: Node<'a>,
     },
+    /// An arm of a switch, which is taken whenever the subject matches this label.
+    Case(Node<'a>),
     /// The condition of a comprehension.
     Filter(Node<'a>),
     Loop {
@@ -280,6 +292,8 @@ pub enum Purpose {
     Filter,
     /// Its last argument handles a failure of its receiver.
     Rescue,
+    /// It drops the errors that it names, in the block that it heads.
+    Suppress,
     /// It uses a handle, and neither keeps nor closes it.
     Borrow,
     /// It makes an empty collection, if it is given nothing.

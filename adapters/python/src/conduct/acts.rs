@@ -50,6 +50,7 @@ pub fn act(node: Node<'_>) -> Option<Act<'_>> {
         "conditional_expression" => {
             Act::If { condition: node.named_children().nth(1)?, then: node.first_named()? }
         }
+        "case_clause" if !node.has("if_clause") && !node.has(",") => Act::Case(node.first_named()?),
         "if_clause" if node.parent_kind() != "case_clause" => Act::Filter(node.first_named()?),
         "while_statement" | "for_statement" | "for_in_clause" => {
             Act::Loop { condition: node.child("condition"), over: node.child("right") }

@@ -45,6 +45,19 @@ impl Conduct for PythonConduct {
         library::breadth(class)
     }
 
+    fn is_empty_falsy(&self) -> bool {
+        true
+    }
+
+    fn declares(&self, target: Node) -> bool {
+        let is_shared = |statement: Node| {
+            matches!(statement.kind(), "global_statement" | "nonlocal_statement")
+                && statement.named_children().any(|name| name.text() == target.text())
+        };
+        let function = target.ancestors().find(|outer| outer.kind() == "function_definition");
+        function.is_some_and(|function| !function.subtree().any(is_shared))
+    }
+
     fn is_plain_type(&self, name: &str) -> bool {
         library::PLAIN_TYPES.contains(&name)
     }

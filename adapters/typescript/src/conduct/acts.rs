@@ -53,6 +53,7 @@ pub fn act(node: Node<'_>) -> Option<Act<'_>> {
         "if_statement" | "ternary_expression" => {
             Act::If { condition: node.child("condition")?, then: node.child("consequence")? }
         }
+        "switch_case" => Act::Case(node.child("value")?),
         "while_statement" | "do_statement" | "for_statement" | "for_in_statement" => {
             Act::Loop { condition: node.child("condition"), over: node.child("right") }
         }

@@ -1,14 +1,17 @@
-//! Conditions that an earlier guard on the same variable has already decided.
+//! Conditions that an earlier guard on the same variable, or their own wording, has already decided.
 
 use std::iter::successors;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal, Purpose, Relation};
+use claimant_syntax::conduct::{Act, Assertion, Expectation, Literal};
 use foldhash::HashMap;
 
+use super::changes::may_change;
 use super::code::{Code, DEPTH};
-use super::decisions::{Test, decide};
-use super::words::{Vocabulary, brief, is_upper_case};
+use super::conditions::{Aspect, Atom, Condition, Reader, Test, Topic};
+use super::decisions::{Domain, decide};
+use super::misphrasings::misphrasings;
+use super::words::{Vocabulary, brief};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -16,16 +19,18 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A condition that an earlier guard on the same variable has decided",
     help: "reorder or correct the conditions, or remove the one that decides nothing",
-    explanation: r#"Reports a condition that can go only one way, given the guards and assertions before it and
-around it: ranges, lengths, equality, null and truthiness.
+    explanation: r#"Reports a condition that can go only one way, given the guards, loops and assertions before
+it and around it: ranges, lengths, equality, membership, types, null and truthiness. It also reports one that
+decides itself, such as `kind != "a" or kind != "b"`, `kind == "a" or "b"` or `len(items) < 0`, and a `case` that
+repeats an earlier one.
 
-Either a branch never runs, or a check checks nothing. Often two tests are in the wrong order, or one names
-the wrong variable.
+A branch never runs. Often two tests are in the wrong order, or one names the wrong variable.
 
 It leaves alone a variable that may have changed in between: by assignment, in a loop, in a closure, or, for a
-field or a global, during any call or wait. It allows for NaN where the function deals in floats, for a
-last branch that spells out the only case left, and for a redundant clause or a second check that strands no
-code. Examples and documentation are not judged.
+field or a global, during any call or wait. It allows for NaN where the function deals in floats, for a last
+branch that spells out the only case left, for a spare clause, for a field's guard that is repeated word for
+word, and for a second check that strands no code, or only a default or an alarm. Examples and documentation are
+not judged.
 
 Bad:
 
@@ -52,341 +57,278 @@ def discount(total):
 
 const FLOATS: Vocabulary = Vocabulary("nan isnan float");
 
-/// One test of one variable, and the answer that it is known, or asked, to have.
-#[derive(Clone, Copy)]
-struct Atom<'a> {
-    node: Node<'a>,
-    subject: Node<'a>,
-    /// The variable or the member that the subject is, or is the length of.
-    variable: Node<'a>,
-    /// The variable that it is compared with.
-    bound: Option<Node<'a>>,
-    test: Test<'a>,
-    holds: bool,
-}
+/// A condition, and the outcome that it has had.
+type Guard<'c, 'a> = (&'c Condition<'a>, bool);
 
-struct Reader<'c, 'a> {
-    code: &'c Code<'a>,
-    constants: &'c HashMap<&'a str, Option<f64>>,
-    /// What follows from each condition's having failed or held.
-    implied: HashMap<(usize, bool), Vec<Atom<'a>>>,
-}
-
-/// Each decided condition, with its finding.
+/// Each decided test, with its finding.
 pub fn examine<'a>(code: &Code<'a>, constants: &HashMap<&'a str, Option<f64>>) -> Vec<(Node<'a>, Note)> {
-    let mut reader = Reader { code, constants, implied: HashMap::default() };
-    let mut found = Vec::new();
+    let reader = Reader { code, constants };
+    let (mut read, mut found) = (HashMap::default(), misphrasings(code));
     for (choice, act) in code.source() {
-        let (Act::If { condition, .. } | Act::Return(Some(condition))) = act else { continue };
-        let mut asked = reader.atoms(condition, None);
-        // A value that is returned is not thereby tested.
-        asked.retain(|atom| matches!(act, Act::If { .. }) || atom.test != Test::Truthy);
-        found.extend(asked.into_iter().find_map(|atom| reader.judge(choice, atom)));
+        let condition = match act {
+            Act::If { condition, .. } | Act::Loop { condition: Some(condition), .. } => condition,
+            Act::Return(Some(value)) if is_test(code, value) => value,
+            _ => continue,
+        };
+        // What a loop tests is expected to change.
+        let guards = if matches!(act, Act::Loop { .. }) { Vec::new() } else { guards(code, choice) };
+        for node in guards.iter().map(|(guard, _)| *guard).chain([condition]) {
+            read.entry(node.id()).or_insert_with(|| reader.read(node));
+        }
+        let guards: Vec<_> = guards.iter().map(|(guard, held)| (&read[&guard.id()], *held)).collect();
+        let asked = &read[&condition.id()];
+        found.extend(self_decided(code, asked).or_else(|| {
+            topics(asked, &guards).into_iter().find_map(|topic| decided(code, choice, asked, topic, &guards))
+        }));
     }
     found
 }
 
-impl<'a> Reader<'_, 'a> {
-    /// What follows from a condition's having this outcome. With none, every test in it.
-    fn atoms(&self, condition: Node<'a>, outcome: Option<bool>) -> Vec<Atom<'a>> {
-        let code = self.code;
-        let (mut atoms, mut pending) = (Vec::new(), vec![(condition, outcome.unwrap_or(true))]);
-        while let Some((node, holds)) = pending.pop().filter(|_| atoms.len() < DEPTH) {
-            match code.act(node) {
-                Act::Same(inner) => pending.push((inner, holds)),
-                Act::Not(inner) => pending.push((inner, !holds)),
-                Act::Logic { left, is_and, right } if outcome.is_none() || is_and == holds => {
-                    pending.extend([(right, holds), (left, holds)]);
-                }
-                Act::Comparison if outcome.is_none() || holds || code.links(node).count() == 1 => {
-                    atoms.extend(code.links(node).filter_map(|link| self.compared(node, link, holds)));
-                }
-                Act::Name | Act::Member { .. } => atoms.extend(self.variable(node).map(|variable| Atom {
-                    node,
-                    subject: node,
-                    variable,
-                    bound: None,
-                    test: Test::Truthy,
-                    holds,
-                })),
-                _ => {}
-            }
+fn is_test<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
+    matches!(code.act(code.bare(value)), Act::Comparison | Act::Logic { .. } | Act::Not(_))
+}
+
+/// What both the condition and some guard test.
+fn topics<'a>(asked: &Condition<'a>, guards: &[Guard<'_, 'a>]) -> Vec<Topic<'a>> {
+    let (asked, mut topics): (Vec<_>, _) = (asked.atoms().collect(), Vec::new());
+    for known in guards.iter().flat_map(|(guard, _)| guard.atoms()) {
+        for atom in asked.iter().filter(|atom| atom.topic.subject == known.topic.subject) {
+            let shared = [atom.topic, known.topic].into_iter().find(|it| atom.is_on(*it) && known.is_on(*it));
+            topics.extend(shared.filter(|topic| !topics.contains(topic)));
         }
-        atoms
     }
+    topics
+}
 
-    fn compared(
-        &self,
-        node: Node<'a>,
-        link: (Node<'a>, Relation, Node<'a>),
-        holds: bool,
-    ) -> Option<Atom<'a>> {
-        let is_fixed = |side: Node<'a>| {
-            self.code.literal(side).is_some() || self.code.name(side).is_some_and(is_upper_case)
-        };
-        let (subject, relation, other) = match link {
-            (_, Relation::In | Relation::NotIn | Relation::InstanceOf, _) => return None,
-            (left, relation, right) if is_fixed(left) && !is_fixed(right) => {
-                (right, mirrored(relation), left)
+/// The conditions that have held or failed on the way to a node, nearest first.
+fn guards<'a>(code: &Code<'a>, node: Node<'a>) -> Vec<(Node<'a>, bool)> {
+    let (mut guards, mut inner) = (Vec::new(), node);
+    for (outer, act) in code.around_locally(node) {
+        let earlier = successors(inner.previous(), |node| node.previous()).take(DEPTH);
+        match act {
+            Act::Block | Act::Case(_) => {
+                earlier.for_each(|statement| add_passed(code, code.deed(statement), &mut guards));
             }
-            link => link,
-        };
-        let constant = || self.constants.get(other.text()).copied().flatten().filter(|_| is_fixed(other));
-        let (test, bound) = match self.code.literal(other).or_else(|| constant().map(Literal::Number)) {
-            Some(Literal::Empty) => return None,
-            Some(literal) => (Test::Against(relation, literal), None),
-            None => (
-                Test::AgainstName(relation, other.text()),
-                Some(self.variable(other)?).filter(|_| !is_fixed(other)),
-            ),
-        };
-        Some(Atom { node, subject, variable: self.variable(subject)?, bound, test, holds })
-    }
-
-    fn variable(&self, subject: Node<'a>) -> Option<Node<'a>> {
-        let code = self.code;
-        let variable = match code.call(subject) {
-            Some(call) if code.purpose(call) == Some(Purpose::Length) => {
-                call.receiver.or(call.arguments().next())?
+            Act::If { condition, then } if inner == then => guards.push((condition, true)),
+            Act::If { condition, then } if inner != condition => {
+                let links = earlier.take_while(|link| *link != then && *link != condition);
+                guards.extend(links.filter_map(|link| match code.act(link) {
+                    Act::If { condition, .. } => Some((condition, false)),
+                    _ => None,
+                }));
+                guards.push((condition, false));
             }
-            _ => subject,
+            Act::Loop { condition: Some(condition), .. }
+                if condition.id() < inner.id() && matches!(code.act(inner), Act::Block) =>
+            {
+                guards.push((condition, true));
+            }
+            Act::Logic { left, is_and, right } if inner == right => guards.push((left, is_and)),
+            _ => {}
+        }
+        inner = outer;
+    }
+    guards
+}
+
+/// Adds what is known once a statement has run and has not left.
+fn add_passed<'a>(code: &Code<'a>, statement: Node<'a>, guards: &mut Vec<(Node<'a>, bool)>) {
+    if let Some(Assertion { subject: Some(subject), expects: Expectation::Truthy, is_negated }) =
+        code.conduct.assertion(statement)
+    {
+        guards.push((subject, !is_negated));
+    }
+    for link in successors(Some(statement), |link| otherwise(code, *link)).take(DEPTH) {
+        let Act::If { condition, then } = code.act(link) else { return };
+        if !code.leaves(then) {
+            guards.extend(otherwise(code, link).filter(|arm| code.leaves(*arm)).map(|_| (condition, true)));
+            return;
+        }
+        guards.push((condition, false));
+    }
+}
+
+/// The arm, or the next choice, that runs when a choice's condition fails.
+fn otherwise<'a>(code: &Code<'a>, choice: Node<'a>) -> Option<Node<'a>> {
+    let is_alternative = |choice: Node<'a>, part: Node<'a>| matches!(code.act(choice), Act::If { condition, then } if part != condition && part != then);
+    let own = choice.named_children().find(|part| is_alternative(choice, *part));
+    let arm = own
+        .or_else(|| choice.next().filter(|_| choice.parent().is_some_and(|it| is_alternative(it, choice))))?;
+    Some(if matches!(code.act(arm), Act::Other) { arm.first_named().unwrap_or(arm) } else { arm })
+}
+
+/// The outcome that the guards leave, allowing for NaN if the function deals in floats.
+fn outcome<'a>(
+    code: &Code<'a>,
+    atom: &Atom<'a>,
+    topic: Topic,
+    known: &[Guard],
+    asked: &Condition,
+) -> Option<bool> {
+    // A property that is falsy may be missing.
+    let may_be_missing = || {
+        let conditions = known.iter().map(|(guard, _)| *guard).chain([asked]);
+        conditions.flat_map(|it| it.atoms_on(topic)).any(|it| it.test == Test::Truthy)
+    };
+    let is_length = topic.aspect == Aspect::Value && code.is_length(atom.subject);
+    if topic.aspect == Aspect::Length || is_length && !may_be_missing() {
+        return decide(topic, Domain::Lengths, known, asked);
+    }
+    let outcome = decide(topic, Domain::Any, known, asked)?;
+    let function = code.function_of(atom.node).unwrap_or(code.root);
+    let has_floats = || {
+        FLOATS.is_in(function.text())
+            || function.subtree().any(|node| code.conduct.is_float_type(node.text()))
+    };
+    (decide(topic, Domain::Floats, known, asked).is_some() || !has_floats()).then_some(outcome)
+}
+
+/// Two comparisons in one condition that cannot both hold, or cannot both fail.
+fn self_decided<'a>(code: &Code<'a>, asked: &Condition<'a>) -> Option<(Node<'a>, Note)> {
+    asked.all().find_map(|joint| {
+        let Condition::Joint { parts, .. } = joint else { return None };
+        let (last, before) = parts.split_last()?;
+        last.atoms().filter(|later| later.test != Test::Truthy).find_map(|later| {
+            let earlier =
+                before.iter().flat_map(|it| it.atoms_on(later.topic)).find(|it| it.node != later.node)?;
+            let outcome = outcome(code, later, later.topic, &[], joint)?;
+            let both = code.around(later.node).find(|(outer, _)| outer.contains(earlier.node))?.0;
+            let message = format!("`{}` is always {outcome}", brief(both.text()));
+            (!may_change(code, earlier, later))
+                .then(|| (later.node, code.note(later.node, &brief(later.node.text()), message)))
+        })
+    })
+}
+
+fn decided<'a>(
+    code: &Code<'a>,
+    choice: Node<'a>,
+    asked: &Condition<'a>,
+    topic: Topic<'a>,
+    guards: &[Guard<'_, 'a>],
+) -> Option<(Node<'a>, Note)> {
+    let (atom, last) = (asked.atoms_on(topic).next()?, asked.atoms_on(topic).last()?);
+    let mut known = guards.to_vec();
+    known.retain(|(guard, _)| guard.atoms_on(topic).next().is_some());
+    outcome(code, atom, topic, &known, asked)?;
+    known.retain(|(guard, _)| guard.atoms_on(topic).all(|earlier| !may_change(code, earlier, last)));
+    let (needed, passes) = (0..=known.len())
+        .find_map(|count| Some((count, outcome(code, atom, topic, &known[..count], asked)?)))?;
+    let (guard, held) = known[needed.checked_sub(1)?];
+    let decider = guard.atoms_on(topic).next()?;
+    let restates = decide(topic, Domain::Any, &[(asked, passes)], guard) == Some(held);
+    if (Decided { choice, asked: atom, decider, passes, restates, is_last_case: needed > 1 })
+        .is_harmless(code)
+    {
+        return None;
+    }
+    let (Act::If { condition, .. } | Act::Return(Some(condition))) = code.act(choice) else { return None };
+    let message = format!(
+        "`{}` is always {passes} here, after `{}` on line {}",
+        brief(code.bare(condition).text()),
+        brief(decider.node.text()),
+        decider.node.span().line
+    );
+    Some((atom.node, code.note(atom.node, &brief(atom.node.text()), message)))
+}
+
+/// A choice that goes only one way.
+struct Decided<'c, 'a> {
+    choice: Node<'a>,
+    asked: &'c Atom<'a>,
+    decider: &'c Atom<'a>,
+    passes: bool,
+    /// It asks just what the guard asked.
+    restates: bool,
+    /// It takes several guards to rule out the other cases.
+    is_last_case: bool,
+}
+
+impl<'a> Decided<'_, 'a> {
+    /// Whether the test only spells out, for the reader, what is already so.
+    fn is_harmless(&self, code: &Code<'a>) -> bool {
+        let Self { choice, asked, decider, passes, restates, is_last_case } = *self;
+        let Act::If { condition, then } = code.act(choice) else { return !asked.test.is_ordering() };
+        let is_statement = matches!(code.act(then), Act::Block | Act::Discard(_)) || code.leaves(then);
+        if !is_statement && (asked.test.is_presence() || restates && self.is_precaution(code, then)) {
+            return true;
+        }
+        let only = |arm, kind: fn(&Code<'a>, Node<'a>) -> bool| {
+            code.statements(arm).into_iter().all(|statement| kind(code, code.deed(statement)))
         };
-        matches!(code.act(self.path(variable).last()?), Act::Name | Act::This).then_some(variable)
+        let gives_default =
+            |arm| asked.test.is_presence() && !code.statements(arm).is_empty() && only(arm, is_default);
+        if !passes {
+            let only_narrows = asked.test.is_presence() && only(then, is_bare_exit) && self.is_nested(code);
+            return gives_default(then)
+                || only_narrows
+                || self.is_spare_clause(code, condition)
+                || self.repeats_guard_of_field(code);
+        }
+        // The last case of two variables is spelt out, since not all values are in order.
+        if asked.other.is_some() && asked.test != decider.test {
+            return true;
+        }
+        // A choice among names keeps its catch-all for the names to come.
+        if is_last_case && matches!(asked.test, Test::Against(_, Literal::Text(_))) {
+            return true;
+        }
+        let after = || choice.next().filter(|next| next.is_named() && code.leaves(then) && !is_last_case);
+        match otherwise(code, choice).or_else(after) {
+            Some(stranded) => only(stranded, is_alarm) || gives_default(stranded),
+            // A looser bound inside a tighter one is seldom meant.
+            None => !asked.test.is_ordering() || restates || is_last_case || !self.is_nested(code),
+        }
     }
 
-    /// A member, and each object that it is read through.
-    fn path(&self, variable: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-        successors(Some(variable), |node| match self.code.act(*node) {
-            Act::Member { object, .. } => Some(object),
-            _ => None,
+    /// Whether a choice of two values protects a use of its subject, or is a detail of something larger.
+    fn is_precaution(&self, code: &Code<'a>, then: Node<'a>) -> bool {
+        let is_name = |node: &Node| matches!(code.act(*node), Act::Name | Act::Member { .. });
+        let mut names = self.asked.subject.subtree().filter(is_name);
+        names.any(|name| code.mentions(then, name).next().is_some())
+            || self.passes && !matches!(code.act(code.user(self.choice).0), Act::Return(_))
+    }
+
+    /// Another thread may change a field, and nothing is lost by a copy of its guard.
+    fn repeats_guard_of_field(&self, code: &Code<'a>) -> bool {
+        matches!(code.act(self.asked.subject), Act::Member { .. })
+            && self.guard(code).is_some_and(|guard| guard.text() == self.choice.text())
+    }
+
+    /// Whether an early exit has settled that a value is there, and one clause of several asks again.
+    fn is_spare_clause(&self, code: &Code<'a>, condition: Node<'a>) -> bool {
+        let is_early_exit = |guard: Node<'a>| {
+            !guard.contains(self.choice)
+                && guard.parent().is_some_and(|it| matches!(code.act(it), Act::Block))
+        };
+        self.asked.test.is_presence()
+            && matches!(code.act(code.bare(condition)), Act::Logic { is_and: true, .. })
+            && self.guard(code).is_some_and(is_early_exit)
+    }
+
+    fn guard(&self, code: &Code<'a>) -> Option<Node<'a>> {
+        code.around(self.decider.node).find(|(_, act)| matches!(act, Act::If { .. })).map(|(guard, _)| guard)
+    }
+
+    fn is_nested(&self, code: &Code<'a>) -> bool {
+        code.around_locally(self.choice).any(|(_, act)| {
+            matches!(act, Act::If { condition, then }
+                if condition.contains(self.decider.node) && then.contains(self.choice))
         })
     }
-
-    /// The conditions that have held or failed on the way to a node, nearest first.
-    fn guards(&self, node: Node<'a>) -> Vec<(Node<'a>, bool)> {
-        let code = self.code;
-        let (mut guards, mut inner) = (Vec::new(), node);
-        for (outer, act) in code.around_locally(node) {
-            let is_chain = matches!(act, Act::If { condition, then } if inner != condition && inner != then);
-            if is_chain || matches!(act, Act::Block) {
-                for earlier in successors(inner.previous(), |node| node.previous()).take(DEPTH) {
-                    if matches!(act, Act::If { condition, .. } if condition == earlier) {
-                        break;
-                    }
-                    if let Act::If { condition, then } = code.act(code.deed(earlier))
-                        && (code.leaves(then)
-                            || is_chain && !matches!(act, Act::If { then, .. } if then == earlier))
-                    {
-                        guards.push((condition, false));
-                    } else if let Some(Assertion {
-                        subject: Some(subject),
-                        expects: Expectation::Truthy,
-                        is_negated,
-                    }) = code.conduct.assertion(code.deed(earlier))
-                    {
-                        guards.push((subject, !is_negated));
-                    }
-                }
-            }
-            match act {
-                Act::If { condition, then } if inner != condition => guards.push((condition, inner == then)),
-                Act::Logic { left, is_and, right } if inner == right => guards.push((left, is_and)),
-                _ => {}
-            }
-            inner = outer;
-        }
-        guards
-    }
-
-    fn judge(&mut self, choice: Node<'a>, asked: Atom<'a>) -> Option<(Node<'a>, Note)> {
-        let code = self.code;
-        let function = code.function_of(choice).unwrap_or(code.root);
-        let mut known = Vec::new();
-        for (guard, outcome) in self.guards(asked.node) {
-            if !self.implied.contains_key(&(guard.id(), outcome)) {
-                self.implied.insert((guard.id(), outcome), self.atoms(guard, Some(outcome)));
-            }
-            let is_alike = |atom: &&Atom| {
-                atom.subject.text() == asked.subject.text() && atom.test.name() == asked.test.name()
-            };
-            known.extend(self.implied[&(guard.id(), outcome)].iter().filter(is_alike).copied());
-        }
-        let answer = |known: &[Atom], may_be_nan| {
-            // A property that is falsy may be missing.
-            let may_be_missing = code.call(asked.subject).is_none()
-                && known.iter().any(|atom| atom.test == Test::Truthy && !atom.holds);
-            let is_length = asked.test.name().is_none() && code.is_length(asked.subject) && !may_be_missing;
-            let given = is_length.then_some((Test::Against(Relation::AtLeast, Literal::Number(0.0)), true));
-            let known: Vec<_> = known.iter().map(|atom| (atom.test, atom.holds)).chain(given).collect();
-            decide(&known, asked.test, may_be_nan)
-        };
-        if known.is_empty() {
-            return None;
-        }
-        answer(&known, false)?;
-        known.retain(|guard| {
-            ![asked.variable]
-                .into_iter()
-                .chain(asked.bound)
-                .any(|it| self.may_change(function, guard.node, asked, it))
-        });
-        let may_be_nan = asked.subject == asked.variable
-            && (FLOATS.is_in(function.text())
-                || function.subtree().any(|node| code.conduct.is_float_type(node.text())));
-        let outcome = answer(&known, may_be_nan)?;
-        let decider = known[(0..known.len()).find(|last| answer(&known[..=*last], may_be_nan).is_some())?];
-        if self.is_harmless(choice, asked, decider, outcome) {
-            return None;
-        }
-        // Of `!user`, it is the whole that reads as true or false.
-        let (shown, outcome) = match code.user(asked.node).0 {
-            whole if matches!(code.act(whole), Act::Not(_)) => (whole, !outcome),
-            _ => (asked.node, outcome),
-        };
-        let (text, earlier) = (brief(asked.node.text()), brief(decider.node.text()));
-        let message = format!(
-            "`{}` is always {outcome} here, after `{earlier}` on line {}",
-            brief(shown.text()),
-            decider.node.span().line
-        );
-        Some((asked.node, code.note(asked.node, &text, message)))
-    }
-
-    /// Whether the test only spells out, for the reader, what is already so.
-    fn is_harmless(&self, choice: Node<'a>, asked: Atom<'a>, decider: Atom<'a>, outcome: bool) -> bool {
-        let code = self.code;
-        let passes = outcome == asked.holds;
-        let above = |node| code.around(node).take_while(move |(outer, _)| *outer != choice);
-        let is_negated = |node| above(node).filter(|(_, act)| matches!(act, Act::Not(_))).count() % 2 == 1;
-        let mut joints = above(asked.node).filter_map(|(joint, act)| match act {
-            Act::Logic { is_and, .. } => Some(is_and != is_negated(joint)),
-            _ => None,
-        });
-        // Two bounds that overlap are seldom both meant.
-        let is_range = matches!(asked.test, Test::Against(..)) && asked.test.is_ordering();
-        match joints.next() {
-            // `low <= x < high` after `x < low` restates a range, and `x and x is not None` a null check.
-            _ if code.links(asked.node).count() > 1 => outcome,
-            // A spare alternative leaves the others to decide.
-            Some(true) => passes || joints.any(|is_and| !is_and),
-            Some(false) => !passes,
-            None if !is_range && !self.strands_code(choice, asked.test, passes) => true,
-            // The last case of two variables is spelt out, since not all values are in order.
-            None if passes && asked.test != decider.test && asked.bound.is_some() => true,
-            None => passes && self.is_last_case(choice, decider.node),
-        }
-    }
-
-    /// Whether a choice that goes only one way leaves code that never runs. The arm for a missing value is a default.
-    fn strands_code(&self, choice: Node<'a>, test: Test, passes: bool) -> bool {
-        let code = self.code;
-        let Act::If { then, .. } = code.act(choice) else { return false };
-        let is_statement = matches!(code.act(then), Act::Block | Act::Discard(_)) || code.leaves(then);
-        let is_followed = |node: Node<'a>| node.next().is_some_and(Node::is_named);
-        (is_statement || !is_presence(test))
-            && (!passes || is_followed(then) || code.leaves(then) && is_followed(choice))
-    }
-
-    /// Whether a choice ends the chain that a guard is in, with nothing left to run if it should fail.
-    fn is_last_case(&self, choice: Node<'a>, guard: Node<'a>) -> bool {
-        let code = self.code;
-        let is_chained = code.around(choice).any(|(chain, act)| {
-            matches!(act, Act::If { then, .. } if chain.contains(guard) && !then.contains(choice))
-        });
-        is_chained
-            && matches!(code.act(choice), Act::If { then, .. } if then.next().is_none())
-            && choice.next().is_none()
-    }
-
-    /// Whether anything that runs between a guard and a later test may change the variable.
-    fn may_change(&self, function: Node<'a>, guard: Node<'a>, asked: Atom<'a>, variable: Node<'a>) -> bool {
-        let code = self.code;
-        let loops = code
-            .around_locally(asked.node)
-            .filter(|(node, act)| matches!(act, Act::Loop { .. }) && !node.contains(guard));
-        let last = loops.last().map_or(asked.node.id(), |(node, _)| node.id() + node.subtree().len());
-        let is_shared = !matches!(code.act(variable), Act::Name) || !self.is_private(function, variable);
-        let is_content = asked.subject != asked.variable
-            || !asked.test.is_ordering() && !matches!(asked.test, Test::Against(..));
-        let mut skipped: Option<Node> = None;
-        for (node, act) in code
-            .within(function)
-            .skip(guard.id() + guard.subtree().len() - function.id())
-            .take_while(|(node, _)| node.id() < last)
-        {
-            if skipped.is_some_and(|skipped| skipped.contains(node)) {
-                continue;
-            }
-            let choice = node
-                .parent()
-                .filter(|parent| matches!(code.act(*parent), Act::If { then, .. } if then == node));
-            let is_passed_by =
-                |choice: Node<'a>| choice.contains(asked.node) || choice.contains(guard) && code.leaves(node);
-            if !node.contains(asked.node) && choice.is_some_and(is_passed_by) && last == asked.node.id() {
-                skipped = Some(node);
-                continue;
-            }
-            let changes = match act {
-                Act::Call { .. } => is_shared && !node.contains(asked.node) && self.variable(node).is_none(),
-                Act::Await(_) | Act::Yield | Act::Managed => is_shared || is_content,
-                Act::Assign { target, .. } => is_shared && !matches!(code.act(target), Act::Name),
-                Act::Name | Act::Member { .. } => {
-                    self.path(variable).any(|part| part.text() == node.text())
-                        && !self.only_reads(node, variable, is_content)
-                }
-                _ => false,
-            };
-            if changes {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Whether the variable is the function's own, and no function inside it mentions it.
-    fn is_private(&self, function: Node<'a>, variable: Node<'a>) -> bool {
-        let code = self.code;
-
-        let is_declared = code.has_parameter(function, variable.text())
-            || code.mentions(function, variable).next().is_some_and(|first| code.is_assigned(first));
-        is_declared
-            && code.mentions(function, variable).all(|other| code.function_of(other) == Some(function))
-    }
-
-    fn only_reads(&self, mention: Node<'a>, variable: Node<'a>, is_content: bool) -> bool {
-        let code = self.code;
-        if let Some(call) = code.call_on(mention).or_else(|| code.call_given(mention)) {
-            return !is_content && call.receiver.is_none_or(|receiver| receiver != mention)
-                || code.purpose(call) == Some(Purpose::Length);
-        }
-        match code.act(code.user(mention).0) {
-            Act::Comparison
-            | Act::Not(_)
-            | Act::Logic { .. }
-            | Act::If { .. }
-            | Act::Arithmetic { .. }
-            | Act::Negative(_)
-            | Act::Interpolation
-            | Act::Return(_) => true,
-            Act::Member { .. } => !is_content || mention.text() != variable.text(),
-            Act::Assign { target, .. } => !target.contains(mention) && !is_content,
-            _ => false,
-        }
-    }
 }
 
-/// Whether a test only asks if there is a value.
-fn is_presence(test: Test) -> bool {
-    matches!(test, Test::Truthy | Test::Against(_, Literal::Null | Literal::Undefined))
+/// Whether it only says that it should not have been reached.
+fn is_alarm<'a>(code: &Code<'a>, deed: Node<'a>) -> bool {
+    matches!(code.act(deed), Act::Raise(_)) || code.conduct.assertion(deed).is_some()
 }
 
-/// The relation with its operands swapped.
-fn mirrored(relation: Relation) -> Relation {
-    match relation {
-        Relation::Less => Relation::Greater,
-        Relation::AtMost => Relation::AtLeast,
-        Relation::Greater => Relation::Less,
-        Relation::AtLeast => Relation::AtMost,
-        symmetric => symmetric,
-    }
+fn is_bare_exit<'a>(code: &Code<'a>, deed: Node<'a>) -> bool {
+    matches!(code.act(deed), Act::Return(None) | Act::Jump)
+}
+
+/// Whether it gives a variable an empty value.
+fn is_default<'a>(code: &Code<'a>, deed: Node<'a>) -> bool {
+    let Act::Assign { value, .. } = code.act(deed) else { return false };
+    matches!(code.literal(value), Some(Literal::Empty | Literal::Null | Literal::Text("")))
 }

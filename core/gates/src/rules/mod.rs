@@ -1,15 +1,19 @@
 //! The gates themselves. Each file is examined alone, and then all are judged together.
 
 mod boundary_tests;
+mod changes;
 mod checks;
+mod cleanups;
 pub mod code;
 mod cohesion;
+mod conditions;
 mod cover_the_mirror;
 mod dead_branch;
 mod decisions;
 mod disposable_leak;
 mod doctests;
 mod excuses;
+mod exits;
 mod handles;
 mod heeded;
 mod inverses;
@@ -18,17 +22,26 @@ mod lifetimes;
 mod listeners;
 mod losses;
 mod markers;
+mod misphrasings;
 mod no_op_paths;
 mod outline;
 mod pin_values;
+mod reach;
+mod reasons;
+mod remarks;
 mod resource_leak;
 mod results;
 mod silent_failure;
+mod slips;
 mod sources;
 mod stakes;
 mod suspicion;
+mod survivors;
+mod swallowed;
 mod trace_requirements;
+mod unset;
 mod vestigial;
+mod weak_checks;
 pub mod words;
 mod world;
 
@@ -79,7 +92,7 @@ pub const GATES: &[Gate] = &[
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
     outline: outline::Outline,
-    cleanups: Vec<no_op_paths::Cleanup>,
+    cleanups: Vec<cleanups::Cleanup>,
     limits: boundary_tests::Limits,
     dead_branches: Vec<Note>,
     holdings: cover_the_mirror::Holdings,
@@ -108,7 +121,7 @@ pub fn examine(language: &dyn Language, file: &str, tree: &Tree<'_>) -> Facts {
     let (dead, dead_branches): (Vec<_>, _) = dead_branch::examine(code, &constants).into_iter().unzip();
     Facts {
         outline,
-        cleanups: no_op_paths::examine(code, &homes),
+        cleanups: cleanups::examine(code, &homes),
         limits: boundary_tests::examine(code, &homes, &constants, &dead),
         dead_branches,
         holdings: cover_the_mirror::examine(code),
