@@ -69,7 +69,12 @@ class _Plugin:
                 sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         _index_fixtures(early_config.pluginmanager)
         forks.checkpoint("configured")
-        yield
+        loading: Any = yield
+        # pytest would render the traceback of a `conftest.py` that fails, and only a survey's is read.
+        if loading.excinfo and forks.trial and not forks.trial.recorder:
+            error = loading.excinfo[1]
+            forks.trial.break_off("conftest.py", forks.trial.explain(error.__cause__ or error))
+            forks.trial.finish()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None]:

@@ -76,6 +76,33 @@ fn only_a_proof_makes_a_mutant_equivalent() {
 }
 
 #[test]
+fn a_function_that_exits_on_some_inputs_still_teaches_on_the_others() {
+    let repo = Repo::with_engines();
+    repo.write(
+        "m.py",
+        r#"
+        import sys
+
+        def port(n: int) -> bool:
+            if n < 0:
+                sys.exit(2)
+            return n > 1023
+
+        def main(n: int) -> None:
+            sys.exit(n > 5)
+        "#,
+    );
+    repo.write(
+        "test_m.py",
+        "import pytest\nfrom m import *\ndef test_all():\n    port(1)\n    pytest.raises(SystemExit, main, 1)",
+    );
+    let graded = repo.json(&["grade", "--operator", "cmp-boundary"]);
+    assert_eq!(assertion(mutant(&graded, "port", ">=")), "assert port(1023) is False");
+    let exiting = mutant(&graded, "main", ">=");
+    assert!(exiting["outcome"] == "survived" && exiting["difference"].is_null(), "{exiting}");
+}
+
+#[test]
 fn private_code_constants_and_methods_are_reached_through_public_calls() {
     let repo = Repo::with_engines();
     repo.write(

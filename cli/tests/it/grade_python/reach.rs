@@ -219,6 +219,16 @@ fn a_failing_baseline_is_named() {
 }
 
 #[test]
+fn a_mutant_that_breaks_the_import_of_a_conftest_is_killed_by_it() {
+    let repo = Repo::with_engines();
+    repo.write("values.py", "LAST = (None,)[0]  # killed\nUNREAD = 3  # survived");
+    repo.write("conftest.py", "import values");
+    repo.write("test_values.py", "def test_nothing():\n    assert True");
+    let graded = grades_as_marked(&repo, &["values.py"]);
+    assert_eq!(graded.json["mutants"][0]["cause"], "conftest.py: IndexError");
+}
+
+#[test]
 fn a_distant_test_sees_what_a_mutant_leaves_in_a_module() {
     let repo = Repo::with_engines();
     repo.write(

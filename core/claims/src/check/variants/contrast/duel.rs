@@ -91,8 +91,8 @@ impl<'a, 's> Duel<'a, 's> {
     }
 
     pub fn settle(&mut self, bench: &mut Bench<'_>, variant: &dyn Variant) -> Result<Finding, Box<Ruling>> {
-        if self.ways.is_empty() {
-            return Ok(Finding::Unknown("no public function reaches it".into()));
+        if let Some(obstacle) = self.obstacle() {
+            return Ok(Finding::Unknown(obstacle));
         }
         let (at, entry, (input, [expected, _])) =
             match bench.sit(Some(variant), |session| self.search(session, variant))? {
@@ -121,6 +121,13 @@ impl<'a, 's> Duel<'a, 's> {
         };
         way.witnesses.extend(Some(input).filter(|input| !way.witnesses.contains(input)));
         Ok(Finding::Differs { through: way.located.clone(), assertion, variant_does })
+    }
+
+    /// Why there is no way in, which is known without starting on a variant.
+    fn obstacle(&mut self) -> Option<String> {
+        let obstacles = self.ways.iter().map(|way| self.contrast.entry(self.original, &way.located).err());
+        let first = obstacles.collect::<Option<Vec<_>>>()?.into_iter().next();
+        Some(first.unwrap_or_else(|| "no public function reaches it".into()))
     }
 
     /// What is written on the changed lines is the likeliest to tell.

@@ -22,17 +22,29 @@ pub(super) struct Limits {
     pub shrinks: usize,
     /// A function gets no more inputs once a batch of them takes this long, unless it is pure and so might be proven.
     pub slow: Duration,
+    /// Whether a function is given up once it has exited on all its first inputs, as a command's `main` does.
+    pub skips_commands: bool,
 }
 
 impl Effort {
     pub(super) fn limits(self) -> Limits {
         match self {
-            Self::Quick => {
-                Limits { entries: 3, misses: 3, parts: 5000, shrinks: 20, slow: Duration::from_millis(10) }
-            }
-            Self::Full => {
-                Limits { entries: 5, misses: usize::MAX, parts: usize::MAX, shrinks: 60, slow: Duration::MAX }
-            }
+            Self::Quick => Limits {
+                entries: 3,
+                misses: 3,
+                parts: 5000,
+                shrinks: 20,
+                slow: Duration::from_millis(10),
+                skips_commands: true,
+            },
+            Self::Full => Limits {
+                entries: 5,
+                misses: usize::MAX,
+                parts: usize::MAX,
+                shrinks: 60,
+                slow: Duration::MAX,
+                skips_commands: false,
+            },
         }
     }
 }

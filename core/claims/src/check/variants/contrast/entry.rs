@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use claimant_contract::{
-    Call, DefinitionKind, Domain, Failure, Items, Length, Outcome, Parameter, Passing, Site, Value,
+    Accident, Call, DefinitionKind, Domain, Failure, Items, Length, Outcome, Parameter, Passing, Site, Value,
 };
 use claimant_inputs::{Hints, Inputs, Search, is_rest, of_parameter, pools_wanted, size};
 use claimant_proof::World;
@@ -61,6 +61,11 @@ pub struct Entry {
 /// Only what a call returns or raises can be asserted.
 fn is_finished(outcome: &Outcome) -> bool {
     matches!(outcome, Ok(_) | Err(Failure::Raised(_)))
+}
+
+/// No assertion is written for it.
+fn is_exit(outcome: &Outcome) -> bool {
+    matches!(outcome, Err(Failure::Raised(raised)) if raised.accident == Some(Accident::Exit))
 }
 
 /// It costs a time limit or a runner.
@@ -151,6 +156,8 @@ impl Entry {
         entry.is_whole = is_whole && entry.known.len() == inputs.len();
         if entry.known.is_empty() {
             Err(cannot("gives no steady result on any input that was tried"))
+        } else if limits.skips_commands && entry.known.values().all(is_exit) && !entry.is_pure(session) {
+            Err(cannot("exits on every input that was tried"))
         } else {
             Ok(entry)
         }
