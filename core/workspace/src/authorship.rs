@@ -10,7 +10,7 @@ use crate::project::Workspace;
 
 const ATTRIBUTES: &str = ".gitattributes";
 const SUBMODULES: &str = ".gitmodules";
-const VENDORED_FOLDERS: [&str; 11] = [
+const VENDORED_FOLDERS: [&str; 10] = [
     "vendor",
     "vendored",
     "_vendor",
@@ -20,7 +20,6 @@ const VENDORED_FOLDERS: [&str; 11] = [
     "thirdparty",
     "3rdparty",
     "extern",
-    "externals",
     "bower_components",
 ];
 const GENERATED_FOLDER: &str = "__generated__";
@@ -260,6 +259,9 @@ fn states_generation(line: &str) -> bool {
     let subject = SELF_REFERENCES.iter().find_map(|subject| before.strip_prefix(subject));
     let mut links = subject.unwrap_or(before).split([' ', '-']);
     let names_maker = !after.starts_with(' ') || after.starts_with(" by ") || after.starts_with(" from ");
+    // What "was generated" once, by a template or a model, is the project's own code from then on.
+    let is_repeated = before.contains("auto") || before.contains(" is ");
     links.all(|word| matches!(word, "" | "is" | "was" | "has" | "been" | "auto" | "automatically"))
+        && is_repeated
         && (subject.is_some() || before.starts_with("auto") && names_maker)
 }

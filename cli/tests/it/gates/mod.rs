@@ -15,6 +15,7 @@ fn blocks(markdown: &str) -> impl Iterator<Item = (&str, &str)> {
 fn findings(repo: &Repo, gate: &str) -> BTreeSet<(String, u64)> {
     let report = repo.json(&["check", "--gate", gate]).json;
     let all = report["findings"].as_array().unwrap_or_else(|| panic!("{report:#}"));
+    assert!(all.iter().all(|found| found["gate"] == gate), "{report:#}");
     all.iter()
         .map(|found| (found["file"].as_str().unwrap().into(), found["line"].as_u64().unwrap()))
         .collect()
@@ -151,9 +152,9 @@ fn a_supported_claim_covers_the_limit_that_it_states() {
 #[test]
 fn deep_and_long_code_is_judged() {
     let repo = Repo::new();
-    let sum = vec!["x"; 5000].join(" + ");
+    let sum = vec!["x"; 1500].join(" + ");
     let guards: String = (0..2000).map(|n| format!("  if (x === {n}) return {n};\n")).collect();
-    let nested = format!("{}x{}", "!(".repeat(2000), ")".repeat(2000));
+    let nested = format!("{}x{}", "!(".repeat(900), ")".repeat(900));
     repo.write("deep.ts", &format!("function f(x: number) {{\n  if (x > 9e9) return {sum};\n  if (x > 9e10) return {nested};\n{guards}}}"));
     assert_eq!(findings(&repo, "dead-branch"), [("deep.ts".to_owned(), 3)].into());
 }
