@@ -78,7 +78,7 @@ fn remark<'a>(marker: &'a str, later: impl Iterator<Item = &'a str>) -> String {
     let tagged = rest.trim_start_matches([':', ' ']).strip_prefix('[').and_then(|rest| rest.split_once(']'));
     let rest = tagged.map_or(rest, |(_, rest)| rest);
     let continues = |line: &&str| line.contains(char::is_alphabetic) && marked(line, false).is_none();
-    // What follows a marker that stands alone is another comment.
+    // Without a colon, what follows a marker that stands alone is another comment.
     if rest.trim().is_empty() {
         return String::new();
     }

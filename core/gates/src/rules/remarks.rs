@@ -1,4 +1,4 @@
-//! Whether the words after a marker name work: an order, a demand, a defect or a heading.
+//! Whether the words after a marker leave it as work: an order, a demand, a defect, a heading, or nothing more.
 
 use super::words::{Vocabulary, is_upper_case, words};
 
@@ -26,9 +26,8 @@ const WISHES: Vocabulary = Vocabulary(
 );
 /// With one of these, it speaks to the type checker, and not of what runs.
 const TYPING: Vocabulary = Vocabulary("cast casts typing typings mypy");
-/// A remark of only these words says nothing.
-const FILLERS: Vocabulary =
-    Vocabulary("this these it that here file code is a the bit little all more up clean cleanup hack later");
+/// A remark of only these words adds nothing to its marker.
+const FILLERS: Vocabulary = Vocabulary("this these it that here later");
 /// A remark that opens with one of these asks for thought, or points elsewhere.
 const PONDERING: Vocabulary = Vocabulary(
     "see ditto same note figure find investigate evaluate explore discuss review look try why what how",
@@ -76,8 +75,11 @@ pub fn names_work(remark: &str, is_complaint: bool) -> bool {
     let is_tag = |word: &str| {
         word.starts_with(char::is_numeric) || said.len() <= 2 && is_upper_case(word) && !ORDERS.has(word)
     };
-    if said.iter().all(|word| FILLERS.has(word) || is_tag(word)) || wonders(remark, &said) {
+    if wonders(remark, &said) {
         return false;
+    }
+    if said.iter().all(|word| FILLERS.has(word) || is_tag(word)) {
+        return true;
     }
     if DEFECTS.is_in(remark) || ["not work", "n't work"].iter().any(|phrase| remark.contains(phrase)) {
         return true;

@@ -15,16 +15,17 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A marker of unfinished work, or a stub that is not implemented",
     help: "finish it, or move it to the issue tracker and remove it",
-    explanation: r#"Reports `TODO`, `FIXME` and `TBD` where the comment names something that is missing, broken or
-to be removed, or stands in an empty function. It also reports code that only says that it is not implemented.
+    explanation: r#"Reports `TODO`, `FIXME` and `TBD` where the marker stands alone or in an empty function, or
+names something that is missing, broken or to be removed. It also reports code that only says that it is not
+implemented.
 
 Unfinished work that is merged looks finished, until something calls it.
 
 It leaves alone those words in strings, names and ordinary prose, abstract methods, protocols and overloads,
 methods that are left for subclasses, a subclass's refusal of what it inherits, the unused parts of a wide
 interface, errors that turn away input or say that something is deliberately unsupported, examples, fixtures and
-documentation, and a marker that says nothing, asks a question, only describes the code, only asks to move,
-rename or tidy what works, or only muses, with a word such as "consider" or "investigate".
+documentation, and a marker that asks a question, only describes the code, only asks to move, rename or tidy
+what works, or only muses, with a word such as "consider" or "investigate".
 
 Bad:
 
