@@ -9,6 +9,8 @@ const FILE: Resource = Resource {
 };
 const STREAM: Resource =
     Resource { noun: "stream", hold: Hold::Handle, releases: &["end", "close", "destroy"] };
+const SOURCE: Resource =
+    Resource { noun: "stream", hold: Hold::Handle, releases: &["close", "destroy", "pipe"] };
 const CONNECTION: Resource = Resource {
     noun: "connection",
     hold: Hold::Handle,
@@ -20,6 +22,7 @@ const SERVER: Resource = Resource { noun: "server", hold: Hold::Handle, releases
 const BROWSER: Resource = Resource { noun: "browser", hold: Hold::Handle, releases: &["close"] };
 const SOCKET: Resource =
     Resource { noun: "connection", hold: Hold::Running, releases: &["close", "terminate"] };
+const WORKER: Resource = Resource { noun: "worker", hold: Hold::Running, releases: &["terminate", "unref"] };
 const TIMER: Resource =
     Resource { noun: "timer", hold: Hold::Running, releases: &["clearInterval", "clearTimeout", "unref"] };
 const WATCHER: Resource = Resource {
@@ -48,11 +51,16 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
         // With a callback, the handle is not what the call returns.
         "open" if is_files() && (callee.receiver != "fs" || callee.import.contains("promises")) => &FILE,
         "createWriteStream" => &STREAM,
+        "createReadStream" if is_files() => &SOURCE,
+        "Socket" if is_from(&["net"]) => &CONNECTION,
         "createServer" if is_from(&["net", "tls", "http", "https"]) => &SERVER,
         "connect" | "createConnection" if is_from(&["net", "tls", "mysql", "mysql2", "mysql2/promise"]) => {
             &CONNECTION
         }
-        "Client" if is_from(&["pg"]) => &CONNECTION,
+        "Client" | "Pool" if is_from(&["pg"]) => &CONNECTION,
+        "MongoClient" if is_from(&["mongodb"]) => &CONNECTION,
+        "createClient" if is_from(&["redis"]) => &CONNECTION,
+        "Database" if is_from(&["better-sqlite3", "sqlite3"]) => &CONNECTION,
         "connect" if callee.receiver == "MongoClient" && callee.arguments == 1 => &CONNECTION,
         "launch" if is_from(&["puppeteer", "puppeteer-core", "playwright"]) => &BROWSER,
         "connect" | "getConnection"
@@ -61,12 +69,18 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
             &CLIENT
         }
         "WebSocket" | "EventSource" | "BroadcastChannel" => &SOCKET,
+        "Worker" if callee.import.is_empty() || is_from(&["worker_threads"]) => &WORKER,
         "setInterval" if matches!(callee.receiver, "" | "window" | "globalThis" | "global" | "self") => {
             &TIMER
         }
         "watch" if is_files() || is_from(&["chokidar"]) => &WATCHER,
         "MutationObserver" | "ResizeObserver" | "IntersectionObserver" => &WATCHER,
         name if name.starts_with("register") && is_from(&["vscode"]) => &REGISTRATION,
+        "createFileSystemWatcher" if is_from(&["vscode"]) => &REGISTRATION,
+        "autorun" | "reaction" if is_from(&["mobx"]) => &REGISTRATION,
+        "onSnapshot" | "onValue" | "onAuthStateChanged" if callee.import.contains("firebase") => {
+            &REGISTRATION
+        }
         _ if callee.receiver.is_empty() => return None,
         "acquire" if callee.arguments == 0 => &LOCK,
         "lock" if callee.arguments == 0 && is_lock() => &LOCK,
@@ -89,7 +103,7 @@ pub fn purpose(callee: &Callee) -> Option<Purpose> {
         (
             _,
             "readSync" | "writeSync" | "fstatSync" | "fsyncSync" | "ftruncateSync" | "readFileSync"
-            | "writeFileSync",
+            | "writeFileSync" | "appendFileSync",
         ) => Purpose::Borrow,
         _ => return None,
     })

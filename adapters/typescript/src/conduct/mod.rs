@@ -55,6 +55,10 @@ impl Conduct for TypeScriptConduct {
         matches!(name, "Object" | "Array" | "String" | "Number" | "Map" | "Set" | "Date")
     }
 
+    fn declares(&self, target: Node) -> bool {
+        target.parent_kind() == "variable_declarator"
+    }
+
     fn is_everlasting(&self, name: &str) -> bool {
         matches!(name, "window" | "document" | "document.body" | "globalThis" | "process")
     }

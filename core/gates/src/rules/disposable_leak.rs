@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::origin;
 use super::code::{Call, Code};
-use super::handles::is_local;
+use super::handles::{is_field, is_local};
 use super::lifetimes::{Life, is_set_up, life, owner};
 use super::outline::Returns;
 use super::sources::{CALLBACKS, LAST_EVENTS, Source, is_finite, is_registered, source};
@@ -22,8 +22,8 @@ pub const GATE: Gate = Gate {
     help: "keep what it returns, and dispose of it when the subscriber is done",
     explanation: r#"Reports a call that returns the means to cancel a subscription, when that is dropped, or
 put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, the editor's `register…`,
-the project's own functions that return a disposable or an unsubscribing function, and the events of a class
-that keeps its other subscriptions.
+the project's own `on…`, `watch…`, `create…` and the like that return a disposable or an unsubscribing
+function, and the events of a class that keeps its other subscriptions.
 
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
@@ -31,7 +31,7 @@ It needs a sign that the subscriber goes first: an effect, a component, or a cla
 subscribes to something global or given to it. A subscriber that shows no end is reported only if nothing in the
 project uses it, since those who do use it cannot undo it. What the project itself sets up, or does in an entry
 point, is taken to be for good. It also leaves alone subscriptions that end by themselves, and those to
-something that the subscriber made or disposes of, or that a callback was handed.
+something that the subscriber made, inherits or disposes of, or that a callback was handed.
 
 Bad:
 
@@ -60,6 +60,8 @@ export class Badge {
 const DISPOSABLES: Vocabulary =
     Vocabulary("disposable idisposable disposer unsubscribe unsubscriber unlisten");
 const SUBSCRIBING: Vocabulary = Vocabulary("on subscribe listen watch observe register start");
+/// These are so common as methods that only a function that stands alone is looked at.
+const MAKING: Vocabulary = Vocabulary("connect create schedule");
 /// An argument of such a name says what to subscribe to, and is no callback.
 const TOPICS: Vocabulary = Vocabulary("topic topics channel channels id name key user email plan");
 const HANDLING: Vocabulary = Vocabulary("set on handle update render");
@@ -67,6 +69,8 @@ const HANDLING: Vocabulary = Vocabulary("set on handle update render");
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dropped {
     function: Id,
+    /// It is a stream's `subscribe`, whatever the project defines under that name.
+    is_stream: bool,
     /// By convention, a function of this name returns a disposable.
     is_conventional: bool,
     suspicion: Suspicion,
@@ -75,6 +79,14 @@ pub struct Dropped {
 /// Whether a function that declares this type, and returns these values, returns a disposable.
 pub fn is_disposable<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, values: &[Node<'a>]) -> bool {
     let disposes = |name: &str| matches!(name, "dispose" | "unsubscribe");
+    let has_disposal = |class: &str| {
+        class.starts_with(char::is_uppercase)
+            && (code.defines("dispose") || code.defines("unsubscribe"))
+            && code.source().any(|(node, act)| {
+                matches!(act, Act::Function { name, .. } if disposes(name))
+                    && code.class_of(node).and_then(|it| code.name(it)) == Some(class)
+            })
+    };
     let undoes = |value: &Node<'a>| {
         let is_nested = |(node, act): &(Node<'a>, Act<'a>)| {
             matches!(act, Act::Function { name, .. } if *name == value.text()) && *node != function
@@ -95,18 +107,30 @@ pub fn is_disposable<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, va
                 Act::Pair { key, .. } => disposes(key),
                 _ => code.name(entry).is_some_and(disposes),
             }),
-            _ => code
-                .call(value)
-                .is_some_and(|call| DISPOSABLES.is_in(call.callee_text()) || call.name == "Subscription"),
+            _ => code.call(value).is_some_and(|call| {
+                let undoing = call.arguments().next().and_then(|it| code.name(it));
+                DISPOSABLES.is_in(call.callee_text())
+                    || call.name == "Subscription"
+                    || has_disposal(call.name)
+                    || call.name == "partial" && undoing.is_some_and(|it| RELEASES.starts(it))
+            }),
         }
     };
     let declared = declared.trim_matches([':', ' ', '"']);
-    code.name(function).is_some_and(subscribes)
+    code.name(function).is_some_and(|name| subscribes(name) || MAKING.starts(name))
         && (DISPOSABLES.ends(declared) || declared == "Subscription" || values.iter().any(undoes))
 }
 
 pub fn examine(code: &Code) -> Vec<Dropped> {
-    code.calls.iter().filter(|call| subscribes(call.name)).filter_map(|call| dropped(code, *call)).collect()
+    let calls = code.calls.iter().filter(|call| {
+        subscribes(call.name) || call.receiver.is_none() && MAKING.starts(call.name) || is_known(code, **call)
+    });
+    calls.filter_map(|call| dropped(code, *call)).collect()
+}
+
+/// Whether it is of a library's function that returns a disposable.
+fn is_known<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    code.resource(call).is_some_and(|resource| resource.releases == ["dispose"])
 }
 
 fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
@@ -121,7 +145,12 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
         return None;
     }
     let (life, source) = (life(code, call.node), source(code, call));
-    if life == Life::Program || source == Source::Passing {
+    let is_inherited = source == Source::Unknown
+        && call.receiver.is_some_and(|stream| stream.text().ends_with('$') && is_field(code, stream))
+        && code
+            .class_of(call.node)
+            .is_some_and(|it| matches!(code.act(it), Act::Class { bases: Some(_), .. }));
+    if life == Life::Program || source == Source::Passing || is_inherited {
         return None;
     }
     let kept: Vec<_> = code.calls_in(owner(code, call.node)).filter(|it| is_kept(code, *it)).collect();
@@ -131,8 +160,7 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
         _ if Vocabulary("register").starts(call.name) && !CALLBACKS.ends(call.name) => life == Life::Effect,
         (Life::Effect, _) | (Life::View, Source::Global | Source::Given) => true,
         (Life::Ends, Source::Global | Source::Given) => is_set_up(code, call.node) || !kept.is_empty(),
-        // By convention, a name that ends so is of a stream.
-        (Life::View | Life::Ends, _) => keeps_its_like || call.receiver_text().ends_with('$'),
+        (Life::View | Life::Ends, _) => keeps_its_like || is_anothers_stream(code, call),
         _ => false,
     };
     let what = brief(call.callee_text());
@@ -140,7 +168,18 @@ fn dropped<'a>(code: &Code<'a>, call: Call<'a>) -> Option<Dropped> {
     let suspicion = Suspicion::new(code, call.node, is_outlived, note)?;
     let is_conventional =
         is_conventional(code, call) || is_event(code, call) && kept.iter().any(|it| is_event(code, *it));
-    Some(Dropped { function: id(call.name), is_conventional, suspicion })
+    Some(Dropped { function: id(call.name), is_stream: is_stream(code, call), is_conventional, suspicion })
+}
+
+/// Whether it subscribes to what is piped, or is named as a stream is by convention.
+pub fn is_stream<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let is_piped = call.receiver.and_then(|it| code.call(it)).is_some_and(|it| it.name == "pipe");
+    call.name == "subscribe" && (is_piped || call.receiver_text().ends_with('$'))
+}
+
+/// A stream that a class inherits is its own. One that it reaches through a field is not.
+fn is_anothers_stream<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.receiver.is_some_and(|stream| stream.text().ends_with('$') && !is_field(code, stream))
 }
 
 /// Whether it is a subscription that its owner takes care to end.
@@ -166,7 +205,7 @@ fn subscribes(name: &str) -> bool {
 /// Whether any function that is named and called like this returns a disposable.
 fn is_conventional<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
     let arguments: Vec<_> = call.arguments().collect();
-    if code.resource(call).is_some_and(|resource| resource.releases == ["dispose"]) {
+    if is_known(code, call) {
         return true;
     }
     if let ["on", tense, ..] = words(call.name).collect::<Vec<_>>()[..] {
@@ -208,7 +247,10 @@ fn ends_anyway<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
         LAST_EVENTS.is_in(call.name)
             && call.arguments().any(|it| code.mentions(it, receiver).next().is_some())
     };
-    call.arguments().count() <= usize::from(call.name == "on")
+    // An emitter's `on` returns the emitter.
+    call.name == "on" && code.is_imported("EventEmitter")
+        || call.name == "subscribe"
+            && (call.arguments().next().is_none() || LAST_EVENTS.ends(call.receiver_text()))
         || LAST_EVENTS.ends(call.name)
         || call
             .arguments()
@@ -225,6 +267,7 @@ pub fn judge<'a>(world: &World<'a>, file: u32) -> impl Iterator<Item = Note> {
         let mut known = world.definitions_known(file, dropped.function).peekable();
         let mut all = world.definitions(dropped.function).peekable();
         match (known.peek(), all.peek()) {
+            _ if dropped.is_stream => true,
             (Some(_), _) => known.all(|unit| unit.returns == Returns::Disposable),
             (None, Some(_)) => dropped.is_conventional && all.any(|unit| unit.returns != Returns::Nothing),
             (None, None) => dropped.is_conventional,

@@ -41,6 +41,10 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
         return if is_borrowed { Fate::Dropped } else { Fate::Settled };
     }
     match code.act(user) {
+        // A method that is named and not called does nothing.
+        Act::Member { .. } if matches!(code.act(code.user(user).0), Act::Discard(_)) => Fate::Dropped,
+        // A socket that is shut down is still open.
+        Act::Member { name: "shutdown", .. } if resource.noun == "socket" => Fate::Dropped,
         Act::Member { name, .. }
             if resource.releases.contains(&name)
                 || RELEASES.starts(name)
@@ -64,9 +68,10 @@ pub fn fate<'a>(code: &Code<'a>, node: Node<'a>, resource: &Resource) -> Fate<'a
             Act::Name | Act::Member { .. } => Fate::Stored(target),
             _ if target.subtree().len() == 1 => Fate::Stored(target),
             Act::Index { .. } => Fate::Settled,
-            // The handle is the first of a pair.
+            // Of a pair, it is the first, but a stream is closed through its writer.
             _ => target
-                .first_named()
+                .named_children()
+                .nth(usize::from(resource.noun == "stream"))
                 .filter(|it| matches!(code.act(*it), Act::Name))
                 .map_or(Fate::Settled, Fate::Stored),
         },
@@ -122,7 +127,7 @@ pub fn is_local<'a>(code: &Code<'a>, variable: Node<'a>) -> bool {
     };
     matches!(code.act(variable), Act::Name)
         && code.function_of(variable).is_some()
-        && !code.mentions(code.root, variable).any(is_outer)
+        && (code.conduct.declares(variable) || !code.mentions(code.root, variable).any(is_outer))
 }
 
 /// Whether it is a field of the object, or a variable of the module.
@@ -143,6 +148,9 @@ pub fn settlements<'a>(code: &Code<'a>, target: Node<'a>, resource: &Resource) -
     let name = code.name(target).unwrap_or(target.text());
     // A field may be declared bare, and used through its object. What is called may just share its name.
     let is_it = |(node, act): &(Node<'a>, Act<'a>)| match *act {
+        Act::Member { .. } if !is_field(code, target) && matches!(code.act(target), Act::Member { .. }) => {
+            node.text() == target.text()
+        }
         Act::Member { object, name: other } if other == name => {
             matches!(code.act(object), Act::This)
                 || !code.is_imported(object.text()) && code.call(code.user(*node).0).is_none()

@@ -21,7 +21,8 @@ pub fn kept_for_ever<'a>(code: &Code<'a>, function: Node<'a>, act: Act<'a>) -> O
     let Act::Function { name, body, returns } = act else { return None };
     let takes_listener = Vocabulary("subscribe watch").starts(name)
         || Vocabulary("add attach register").starts(name) && LISTENERS.ends(name)
-        || name == "attach" && LISTENERS.0.split(' ').any(|noun| code.has_parameter(function, noun));
+        || matches!(name, "attach" | "on")
+            && LISTENERS.0.split(' ').any(|noun| code.has_parameter(function, noun));
     let takes_resource = acquires(name);
     if !takes_listener && !takes_resource || code.function_of(function).is_some() {
         return None;

@@ -5,7 +5,9 @@ use claimant_syntax::conduct::{Act, Literal, Resource};
 
 use super::code::{Call, Code};
 use super::handles::is_field;
-use super::lifetimes::{ATTACHING, Life, SETUP, has_inverse, is_done_once, is_set_up, life, owner};
+use super::lifetimes::{
+    ATTACHING, Life, SETUP, effect, has_inverse, is_done_once, is_set_up, is_short, is_sole, life, owner,
+};
 use super::sources::{LAST_EVENTS, Source, source};
 use super::words::{RELEASES, Vocabulary, is_upper_case};
 
@@ -20,7 +22,7 @@ const HUBS: Vocabulary = Vocabulary("bus emitter events store hub dispatcher bro
 pub fn left_listening<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Option<bool> {
     let target = call.receiver.filter(|_| resource.releases != ["dispose"] && !ends_itself(code, call))?;
     let attempts = removals(code, call, resource);
-    if attempts.iter().any(|removal| !removes_nothing(code, *removal)) {
+    if attempts.iter().any(|removal| !misses(code, call, *removal)) {
         return None;
     }
     let source = Some(source(code, call)).filter(|source| *source != Source::Passing)?;
@@ -31,8 +33,19 @@ pub fn left_listening<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) 
             .calls_in(owner(code, call.node))
             .any(|other| is_same_target(code, call, other) && awaits_end(other));
     let is_outlived = match (life, source) {
-        _ if !attempts.is_empty() || removes_its_like(code, call, resource) => true,
+        _ if !attempts.is_empty() => true,
+        // In a long function of a page's script, nothing shows that it runs twice.
+        (Life::Ends | Life::Unknown | Life::Program, _)
+            if code.class_of(call.node).is_none()
+                && source != Source::Global
+                && !is_short(code, call.node) =>
+        {
+            return None;
+        }
+        _ if removes_its_like(code, call, resource) => true,
         (Life::Effect, _) => true,
+        (Life::Ends, Source::Global | Source::Given) if has_inverse(code, call.node) => true,
+        _ if is_sole(code, call.node) => return None,
         _ if is_done_once(code, call.node) => false,
         (Life::View, Source::Global | Source::Given) => true,
         _ if sees_it_end || STREAMS.ends(target.text()) || !is_set_up(code, call.node) => return None,
@@ -54,25 +67,38 @@ pub fn left_listening<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) 
 fn removals<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> Vec<Call<'a>> {
     let removes = |other: &Call<'a>| {
         let is_on_target = is_same_target(code, call, *other);
+        // A target may have several names, unless both are of objects that are always there.
+        let is_elsewhere = [call, *other].iter().all(|it| code.conduct.is_everlasting(it.receiver_text()));
+        let is_alike = || {
+            let listener = call.arguments().take(2).last().map(Node::text);
+            other.arguments().any(|it| Some(it.text()) == listener)
+                || other.arguments().count() == 1
+                    && other.arguments().map(Node::text).eq(call.arguments().take(1).map(Node::text))
+        };
         if resource.releases.contains(&other.name) {
-            is_on_target || other.arguments().any(|it| call.arguments().any(|own| own.text() == it.text()))
+            is_on_target || !is_elsewhere && is_alike()
         } else {
             is_on_target && RELEASES.starts(other.name) && !code.conduct.is_everlasting(call.receiver_text())
                 || other.name == call.name && is_unset(code, *other)
         }
     };
-    let calls = code.calls_in(code.class_of(call.node).unwrap_or(code.root));
-    calls.filter(|other| removes(other) && may_be_same_event(code, call, *other)).collect()
+    let class = code.class_of(call.node);
+    let scope = effect(code, call.node).map_or(class.unwrap_or(code.root), |effect| owner(code, effect));
+    let calls = code.calls_in(scope).filter(removes);
+    calls
+        .filter(|other| {
+            (class.is_some() || code.class_of(other.node).is_none()) && may_be_same_event(code, call, *other)
+        })
+        .collect()
 }
 
 /// Whether another function removes a listener that is added beside this one, to the same thing.
 fn removes_its_like<'a>(code: &Code<'a>, call: Call<'a>, resource: &Resource) -> bool {
-    let is_paired = code.class_of(call.node).is_some() || code.conduct.is_everlasting(call.receiver_text());
-    let Some((method, _)) = code.named_function_of(call.node).filter(|_| is_paired) else { return false };
+    let Some(method) = code.function_of(call.node) else { return false };
     let is_later = |removal: &Call<'a>| {
         removal.arguments().count() > 1
             && is_same_target(code, call, *removal)
-            && !method.contains(removal.node)
+            && code.function_of(removal.node) != Some(method)
     };
     let mut others =
         code.calls_in(method).filter(|other| other.name == call.name && is_same_target(code, call, *other));
@@ -99,6 +125,7 @@ fn ends_itself<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
             code.literal(third).is_none() && !matches!(code.act(third), Act::Collection | Act::This)
         });
     awaits_end(call)
+        || call.name == "subscribe" && LAST_EVENTS.ends(call.receiver_text())
         || is_helper && !has_inverse(code, call.node)
         || code.user(call.node).1 != call.node
         || call.arguments().all(|argument| code.literal(argument).is_some())
@@ -121,10 +148,40 @@ fn may_be_same_event<'a>(code: &Code<'a>, one: Call<'a>, other: Call<'a>) -> boo
     event(one).zip(event(other)).is_none_or(|(one, other)| one == other)
 }
 
-/// A function that is made on the spot is not the one that was added.
-fn removes_nothing<'a>(code: &Code<'a>, removal: Call<'a>) -> bool {
-    removal.arguments().nth(1).is_some_and(|listener| {
-        matches!(code.act(listener), Act::Function { .. })
+/// Whether a removal names something other than what was added, and so does nothing.
+fn misses<'a>(code: &Code<'a>, call: Call<'a>, removal: Call<'a>) -> bool {
+    let (Some(added), Some(removed)) = (call.arguments().nth(1), removal.arguments().nth(1)) else {
+        return false;
+    };
+    let is_new = |listener: Node<'a>| {
+        matches!(code.act(listener), Act::Function { name: "", .. })
             || code.call(listener).is_some_and(|it| it.name == "bind")
-    })
+    };
+    // What removes itself by name, or is also added bare, is no wrapper's listener.
+    let is_wrapped = is_new(added)
+        && !added.contains(removal.node)
+        && code.mentions(added, removed).any(|it| code.call_given(it).is_none())
+        && code
+            .mentions(owner(code, call.node), removed)
+            .filter_map(|it| code.call_given(it))
+            .all(|it| it.name == removal.name);
+    let captures = |call: Call<'a>| match call.arguments().nth(2) {
+        Some(phase) => code.literal(phase).map(|it| it == Literal::Bool(true)),
+        None => Some(false),
+    };
+    let is_other_phase = removal.name == "removeEventListener"
+        && captures(call).zip(captures(removal)).is_some_and(|(one, other)| one != other);
+    let is_alias = |(_, act)| {
+        matches!(act, Act::Assign { target, value, .. }
+            if [target, value].iter().all(|it| [added.text(), removed.text()].contains(&it.text())))
+    };
+    let is_other_method = added.text() != removed.text()
+        && [added, removed]
+            .iter()
+            .all(|it| matches!(code.act(*it), Act::Member { .. }) && is_field(code, *it))
+        && [call, removal]
+            .iter()
+            .all(|it| it.arguments().next().is_some_and(|event| code.literal(event).is_some()))
+        && !code.within(owner(code, call.node)).any(is_alias);
+    is_new(removed) || is_wrapped || is_other_phase || is_other_method
 }

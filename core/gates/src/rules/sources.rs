@@ -8,12 +8,12 @@ use claimant_syntax::conduct::{Act, Role};
 use super::checks::origin;
 use super::code::{Call, Code};
 use super::handles::{KEEPERS, is_field};
-use super::lifetimes::{ATTACHING, Life, is_effect, life, owner};
+use super::lifetimes::{ATTACHING, Life, SETUP, effect, life, owner, returns_undoing};
 use super::words::{RELEASES, Vocabulary};
 
 /// What emits one of these is about to take its listeners with it.
 pub const LAST_EVENTS: Vocabulary = Vocabulary(
-    "close closed end exit finish error abort load loaded unload beforeunload pagehide disconnect dispose \
+    "close closed end exit finish error abort load loaded readystatechange unload beforeunload pagehide disconnect dispose \
      down disconnected disposed destroyed destroy detached shutdown sigint sigterm",
 );
 pub const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer callback watcher");
@@ -21,9 +21,9 @@ pub const CALLBACKS: Vocabulary = Vocabulary("register listener handler observer
 const SUBSCRIBERS: Vocabulary = Vocabulary("subscriber sub observer subject destination sink");
 const DISPOSALS: Vocabulary = Vocabulary("dispose disposables disposers subscriptions subscription subs");
 /// They give a view of their receiver.
-const DERIVING: Vocabulary = Vocabulary("pipe select as on watch observe listen");
+const DERIVING: Vocabulary = Vocabulary("pipe select as on observe listen");
 /// They hand out what was there before.
-const LOOKUPS: Vocabulary = Vocabulary("get find query resolve");
+const LOOKUPS: Vocabulary = Vocabulary("get find query resolve match");
 /// A stream that goes through one of these ends by itself, or with its subscriber.
 const FINITE: Vocabulary = Vocabulary("take first until once");
 /// A framework makes one of these for each view.
@@ -46,28 +46,44 @@ pub fn source<'a>(code: &Code<'a>, call: Call<'a>) -> Source {
     let Some(receiver) = call.receiver else {
         return if code.is_imported(call.name) { Source::Global } else { Source::Unknown };
     };
-    // A stream that is asked for by a call is often a single answer. An effect must cancel even that.
+    if is_finite(code, receiver) || is_tied(code, owner, call) || is_ended(code, owner, receiver) {
+        return Source::Passing;
+    }
+    // All that an effect did not make is still there when it runs again.
+    if let Some(effect) = effect(code, call.node) {
+        return if is_made_in(code, effect, call, receiver) { Source::Passing } else { Source::Given };
+    }
+    // A stream that is asked for by a call is often a single answer.
     let is_answer = call.name == "subscribe"
-        && life(code, call.node) != Life::Effect
         && path(code, receiver)
             .take_while(|part| code.call(*part).is_some() || is_callee(code, *part))
             .filter_map(|part| code.call(part))
             .any(|link| LOOKUPS.starts(link.name) && !derives(link.name));
-    if is_answer || is_finite(code, receiver) || is_tied(code, owner, call) || is_ended(code, owner, receiver)
-    {
-        return Source::Passing;
+    if is_answer || awaits_completion(code, call) {
+        Source::Passing
+    } else {
+        trace(code, owner, receiver, STEPS)
     }
-    // A stream from outside an effect is still there when the effect runs again.
-    let is_from_outside = |effect: Node<'a>| {
-        let is_outer = |root: Node<'a>| {
-            matches!(code.act(root), Act::Name) && !code.mentions(effect, root).any(|it| code.is_assigned(it))
-        };
-        is_effect(code, effect) && path(code, receiver).last().is_some_and(is_outer)
+}
+
+/// Whether an effect makes what it listens to, or is handed it by a callback. A stream works for as long as it
+/// has a subscriber, so only a new object counts there.
+fn is_made_in<'a>(code: &Code<'a>, effect: Node<'a>, call: Call<'a>, receiver: Node<'a>) -> bool {
+    let makes = |maker: Call<'a>| {
+        maker.name.starts_with(char::is_uppercase)
+            || call.name != "subscribe" && !LOOKUPS.starts(maker.name) && !derives(maker.name)
     };
-    if call.name == "subscribe" && code.function_of(call.node).is_some_and(is_from_outside) {
-        return Source::Given;
-    }
-    trace(code, owner, receiver, STEPS)
+    let is_handed = |name: Node<'a>| {
+        code.around(name)
+            .take_while(|(outer, _)| *outer != effect)
+            .any(|(outer, _)| code.has_parameter(outer, name.text()))
+    };
+    let earlier = |value: &Node<'a>| {
+        let root = path(code, *value).last()?;
+        Some(origin(code, effect, root)).filter(|origin| *origin != root)
+    };
+    let mut parts = successors(Some(receiver), earlier).take(STEPS).flat_map(|value| path(code, value));
+    parts.any(|part| code.call(part).is_some_and(makes) || is_handed(part) || is_finite(code, part))
 }
 
 fn derives(method: &str) -> bool {
@@ -89,11 +105,15 @@ fn path<'a>(code: &Code<'a>, value: Node<'a>) -> impl Iterator<Item = Node<'a>> 
 }
 
 pub fn is_finite<'a>(code: &Code<'a>, stream: Node<'a>) -> bool {
-    code.calls_in(stream).any(|link| FINITE.starts(link.name) || LAST_EVENTS.ends(link.name))
+    code.calls_in(stream)
+        .any(|link| FINITE.starts(link.name) || FINITE.ends(link.name) || LAST_EVENTS.ends(link.name))
 }
 
 fn trace<'a>(code: &Code<'a>, owner: Node<'a>, value: Node<'a>, steps: usize) -> Source {
     let Some(steps) = steps.checked_sub(1) else { return Source::Unknown };
+    if is_finite(code, value) {
+        return Source::Passing;
+    }
     for part in path(code, value) {
         match code.act(part) {
             Act::Call { .. } => {
@@ -148,13 +168,6 @@ fn field<'a>(code: &Code<'a>, class: Node<'a>, name: &str, steps: usize) -> Sour
 fn variable<'a>(code: &Code<'a>, owner: Node<'a>, name: Node<'a>, steps: usize) -> Source {
     for function in successors(code.function_of(name), |function| code.function_of(*function)).take(STEPS * 2)
     {
-        // An effect is handed the same element each time that it runs.
-        if code.function_of(name) == Some(function)
-            && is_effect(code, function)
-            && code.has_parameter(function, name.text())
-        {
-            return Source::Given;
-        }
         let values = code.within(function).filter_map(|(_, act)| match act {
             Act::Assign { target, value, .. } if target.text() == name.text() => Some(value),
             Act::Assign { target, value, .. }
@@ -191,8 +204,9 @@ fn parameter<'a>(code: &Code<'a>, function: Node<'a>, name: &str) -> Option<Sour
     let has_more = found.next().is_some_and(|sign| sign.text().starts_with([':', '=', '?']));
     let declaration = found.parent().filter(|_| has_more).unwrap_or(found);
     let has_default = declaration.named_children().last().is_some_and(|last| code.call(last).is_some());
-    let is_attaching =
-        code.class_of(function).is_some() && code.name(function).is_some_and(|it| ATTACHING.has(it));
+    let is_attaching = code.class_of(function).is_some()
+        && code.name(function).is_some_and(|it| ATTACHING.has(it) || SETUP.has(it))
+        || returns_undoing(code, function);
     let is_built = code.conduct.role(function) == Role::Constructor;
     // What a callback is handed comes and goes with its listeners.
     Some(if has_default || code.call_given(function).is_some() {
@@ -247,21 +261,23 @@ fn is_ended<'a>(code: &Code<'a>, owner: Node<'a>, receiver: Node<'a>) -> bool {
     code.within(owner).any(ends_it)
 }
 
-/// Whether a subscription is chained to another, or waits for its source to complete.
+/// Whether a subscription is chained to another.
 fn is_tied<'a>(code: &Code<'a>, owner: Node<'a>, call: Call<'a>) -> bool {
     let Some(first) = call.arguments().next().filter(|_| call.name == "subscribe") else { return false };
     let first = if let Act::Assign { value, .. } = code.act(code.bare(first)) { value } else { first };
-    let is_subscriber = match code.call(origin(code, owner, first)) {
+    match code.call(origin(code, owner, first)) {
         Some(maker) => {
             let wraps = maker.arguments().take(1).any(|it| matches!(code.act(it), Act::Function { .. }));
             maker.name != "bind" && !wraps && !CALLBACKS.ends(maker.name) || SUBSCRIBERS.ends(maker.name)
         }
         None => code.name(first).is_some_and(|name| SUBSCRIBERS.ends(name)),
-    };
-    let awaits_completion = matches!(code.act(first), Act::Collection)
-        && first.named_children().any(|entry| match code.act(entry) {
-            Act::Pair { key, .. } => key == "complete",
-            _ => code.name(entry) == Some("complete"),
-        });
-    is_subscriber || awaits_completion
+    }
+}
+
+fn awaits_completion<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    let observer = call.arguments().take(1).filter(|it| matches!(code.act(*it), Act::Collection));
+    observer.flat_map(Node::named_children).any(|entry| match code.act(entry) {
+        Act::Pair { key, .. } => key == "complete",
+        _ => code.name(entry) == Some("complete"),
+    })
 }
