@@ -21,7 +21,7 @@ pub fn assertion(node: Node<'_>) -> Option<Assertion<'_>> {
     let is_expect = link.child("function").is_some_and(|callee| callee.text().starts_with("expect"));
     let (subject, expected) = match link.text() {
         _ if is_expect => (link.child("arguments")?.first_named(), first),
-        _ if names.contains(&"should") => (None, first),
+        _ if names.contains(&"should") => (Some(link).filter(|_| names.last() == Some(&"should")), first),
         "assert" | "t" if node.kind() == "call_expression" => (first, arguments.next()),
         _ => return None,
     };
@@ -61,6 +61,13 @@ fn expectation<'a>(matcher: &str, expected: Option<Node<'a>>) -> (Expectation<'a
             && matches!(matcher, "toBeTypeOf" | "typeOf" | "a") =>
         {
             (Expectation::Other, false)
+        }
+        "toBeTypeOf" | "typeOf" | "a" | "an"
+            if expected.is_some_and(|kind| {
+                matches!(kind.text().trim_matches(['"', '\'']), "null" | "undefined")
+            }) =>
+        {
+            (Expectation::Present, true)
         }
         "toBeTypeOf" | "typeOf" | "a" | "an" | "isString" | "isNumber" | "isArray" | "isObject" => {
             (Expectation::Type(None), false)

@@ -4,10 +4,11 @@ use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Literal, Role};
 use serde::{Deserialize, Serialize};
 
+use super::checks::origin;
 use super::code::Code;
 use super::doctests::doctest;
-use super::words::{Id, PREDICATES, Vocabulary, id, number_id};
-use super::{disposable_leak, no_op_paths, results};
+use super::words::{Id, Vocabulary, id, number_id};
+use super::{boundary_tests, disposable_leak, results, survivors};
 
 /// It runs for every test of its file.
 const FIXTURES: Vocabulary = Vocabulary("set setup before");
@@ -31,11 +32,13 @@ pub struct Unit {
     pub class: Option<Id>,
     pub kind: Kind,
     pub returns: Returns,
+    /// How many nodes a function's body has.
+    pub size: u32,
     /// Test code lists every name in it, and other code those that it may be calling. Sorted.
     pub mentions: Box<[Id]>,
-    /// The numbers in test code. Sorted.
+    /// The numbers in test code, and the lengths of its texts and lists. Sorted.
     pub numbers: Box<[Id]>,
-    pub shows: no_op_paths::Shown,
+    pub shows: survivors::Shown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +61,8 @@ pub enum Returns {
     Stored,
     /// A number, a text or a collection.
     Data,
+    /// A collection that it writes out, or an object that it fills from what it is given.
+    Record,
     Value,
 }
 
@@ -79,9 +84,11 @@ pub fn outline(code: &Code) -> (Outline, Vec<u32>) {
         let mut home = node.parent().map_or(0, |parent| homes[parent.id()] as usize);
         let unit = match cases.next_if(|case| case.node.id() <= node.id()) {
             Some(case) if case.is_skipped => Some(Unit { kind: Kind::Skipped, ..Unit::default() }),
-            Some(_) => {
-                Some(Unit { kind: Kind::Test, shows: no_op_paths::shown(code, node), ..Unit::default() })
-            }
+            Some(case) => Some(Unit {
+                kind: Kind::Test,
+                shows: survivors::shown(code, node, &case.name),
+                ..Unit::default()
+            }),
             None if home == 0 || outline.units[home].kind == Kind::Source => unit(code, node, act),
             None => None,
         };
@@ -100,11 +107,12 @@ pub fn outline(code: &Code) -> (Outline, Vec<u32>) {
                 import = Some(node);
                 let after = node.parent().and_then(Node::next);
                 let is_optional = after.is_some_and(|next| matches!(code.act(next), Act::Handler { .. }));
-                mentions.extend(is_optional.then_some(id(results::OPTIONAL_IMPORT)));
+                mentions.extend(is_optional.then_some(id(results::MACHINE)));
                 let parts =
                     node.text().split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
                 outline.imported.extend(parts.filter(|part| !part.is_empty()).map(id));
             }
+            _ if !is_test && results::reads_the_machine(code, node) => mentions.push(id(results::MACHINE)),
             Act::Nothing => doctests.extend(doctest(node)),
             Act::Class { name, bases } => {
                 let bases = bases.into_iter().flat_map(Node::subtree).filter_map(|base| code.name(base));
@@ -114,6 +122,10 @@ pub fn outline(code: &Code) -> (Outline, Vec<u32>) {
             _ if import.is_some_and(|import| import.contains(node)) => {}
             Act::Name | Act::Member { .. } if is_test || may_be_called(code, node) => {
                 mentions.extend(code.name(node).map(id));
+            }
+            Act::Literal(Literal::Text(_)) | Act::Pair { .. } | Act::Collection if is_test => {
+                numbers.extend(boundary_tests::written_length(code, node));
+                mentions.extend(boundary_tests::replaced_constant(code, node).map(id));
             }
             Act::Literal(Literal::Number(_)) | Act::Negative(_) | Act::Arithmetic { .. } if is_test => {
                 numbers.extend(code.number(node).map(number_id));
@@ -155,11 +167,17 @@ fn unit<'a>(code: &Code<'a>, node: Node<'a>, act: Act<'a>) -> Option<Unit> {
                 name: if is_named { Some(id(name)) } else { class },
                 class,
                 returns,
+                size: body.subtree().len() as u32,
                 ..Unit::default()
             };
             Some(if code.is_test(node) {
-                let name = unit.name.filter(|_| !FIXTURES.starts(name));
-                Unit { name, kind: Kind::Support, shows: no_op_paths::shown(code, node), ..unit }
+                let shows = survivors::shown(code, node, name);
+                Unit {
+                    name: unit.name.filter(|_| !FIXTURES.starts(name)),
+                    kind: Kind::Support,
+                    shows,
+                    ..unit
+                }
             } else {
                 unit
             })
@@ -183,12 +201,15 @@ fn result<'a>(code: &Code<'a>, function: Node<'a>, body: Node<'a>, declared: &st
         Returns::Disposable
     } else if Vocabulary("bool boolean is").is_in(declared)
         || values.iter().any(|value| is_verdict(code, *value))
+        || values.last().is_some_and(|value| is_verdict(code, origin(code, function, *value)))
     {
         Returns::Bool
     } else if values.is_empty() && (declared.is_empty() || Vocabulary("void none").is_in(declared)) {
         Returns::Nothing
     } else if results::are_relayed(code, &values) {
         Returns::Stored
+    } else if results::are_records(code, function, &values) {
+        Returns::Record
     } else if results::are_data(code, function, declared, &values) {
         Returns::Data
     } else if results::are_stored(code, function, &values) {
@@ -209,6 +230,6 @@ fn is_verdict<'a>(code: &Code<'a>, value: Node<'a>) -> bool {
         Act::If { .. } => {
             value.named_children().any(|part| matches!(code.act(part), Act::Literal(Literal::Bool(_))))
         }
-        _ => code.call(value).is_some_and(|call| PREDICATES.starts(call.name) || TESTS.starts(call.name)),
+        _ => code.call(value).is_some_and(|call| results::is_question(call.name) || TESTS.starts(call.name)),
     }
 }
