@@ -42,6 +42,21 @@ fn each_gate_reports_the_marked_lines_and_no_others() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+#[test]
+fn long_groups_among_loose_helpers_are_reported_only_in_an_overgrown_file() {
+    let group = |subject: &str| {
+        let steps: String = (0..80).map(|step| format!("    {subject} += {step}\n")).collect();
+        format!("def {subject}_of({subject}):\n{steps}def twice_{subject}s(): return {subject}_of(2)\n")
+    };
+    let module = |helpers: usize| {
+        let loose: String = (0..helpers).map(|at| format!("def helper{at}(n): return n + {at}\n")).collect();
+        group("price").replace("twice", "gross") + &group("pixel") + &loose
+    };
+    let repo = Repo::new();
+    repo.write("utils.py", &module(600)).write("helpers.py", &module(300)).write("shop.py", &module(600));
+    assert_eq!(findings(&repo, "cohesion"), [("utils.py".to_owned(), 83)].into());
+}
+
 fn with_requirements(ids: &[&str]) -> Repo {
     let repo = Repo::new();
     repo.write("claimant.yaml", "gates: {trace-requirements: warn}");

@@ -7,8 +7,7 @@ use claimant_syntax::conduct::{Act, Role};
 use foldhash::HashMap;
 
 use super::code::Code;
-use super::kinship::Speech;
-use super::words::Vocabulary;
+use super::kinship::{LOGGERS, Speech, Title};
 use super::{Gate, Mode, Note};
 
 pub const GATE: Gate = Gate {
@@ -16,17 +15,20 @@ pub const GATE: Gate = Gate {
     default: Mode::Warn,
     summary: "A file whose definitions form groups that never refer to each other",
     help: "move each group to a module of its own",
-    explanation: r#"Reports a file that is made of two to four groups of top-level definitions, with no
-reference from one to another and no subject in common. A group is a class, or two or more functions that
-belong together.
+    explanation: r#"Reports a file that holds two to four groups of top-level definitions, with no reference from one
+to another and no subject in common. A group is a class, or two or more functions that belong together. Either
+
+- the groups make up nearly all of the file, are of like size, and have next to no word and no import in common, or
+- the file has 700 lines or more, and the groups use few of the same names and have 200 lines each, or 80 where
+  the file has a name such as `utils`.
 
 Each group is a module of its own. Together, they make every reader and every importer take on both.
 
 A shared logger does not join them. Groups have a subject in common if their own names or their methods' are
-alike, if they extend the same class, if both speak of what the file is named for or are long and neither does,
-or if they use many of the same names and imports, as a reader and a writer of one format
-do. It also leaves alone a flat bag of independent utilities, files of types or of tests, a small group
-beside a large one, and groups that the file's own top-level code puts to work.
+alike, if they extend the same class, or if both speak of what the file is named for. Where neither does, all but
+the smallest are taken to serve that subject. It also leaves alone a flat bag of
+independent utilities, variables with their getters and setters, files of types or of tests, and groups that the
+file's own top-level code puts to work.
 
 Bad:
 
@@ -53,10 +55,11 @@ export function gross(cents: number) { return cents + tax(cents); }
 const MOST_CONCERNS: usize = 4;
 const MOST_GROUPS: usize = 16;
 /// A concern that is this many times shorter than the longest is only an aside.
-const MOST_IMBALANCE: usize = 5;
-
-/// Any part of a file may use its logger.
-const LOGGERS: Vocabulary = Vocabulary("log logger debug");
+const MOST_IMBALANCE: usize = 3;
+/// In a file that has outgrown so many lines, a long group is worth a module whatever else is there.
+const OVERGROWN: u32 = 700;
+const LONG: u32 = 200;
+const LONG_IN_A_MIXTURE: u32 = 80;
 
 /// A top-level statement.
 struct Statement<'a> {
@@ -75,16 +78,33 @@ pub fn examine(code: &Code, file: &str) -> Option<Note> {
     let statements = statements(code);
     let mut groups = groups(code, &statements);
     let total: usize = groups.iter().filter(|group| workers(group) > 0).map(length).sum();
-    groups.retain(|group| workers(group) > 1 || group.iter().any(|statement| statement.is_actor));
+    groups.retain(|group| is_working(code, group));
     if !(2..=MOST_GROUPS).contains(&groups.len()) {
         return None;
     }
-    let mut concerns = concerns(code, file, groups);
-    let longest = concerns.iter().map(length).max()?;
-    concerns.retain(|concern| length(concern) * MOST_IMBALANCE >= longest);
-    // Groups among loose definitions are only the corners of a bag.
-    let is_made_of_them = concerns.iter().map(length).sum::<usize>() * 10 >= total * 9;
-    (is_made_of_them && (2..=MOST_CONCERNS).contains(&concerns.len())).then(|| note(&concerns))
+    let title = Title::of(file);
+    let is_overgrown = code.root.span().end_line >= OVERGROWN;
+    let fewest_lines = if title.is_mixture { LONG_IN_A_MIXTURE } else { LONG };
+    let are_several = |concerns: &Vec<Group>| (2..=MOST_CONCERNS).contains(&concerns.len());
+    let long = groups.iter().filter(|group| is_overgrown && lines(group) >= fewest_lines).cloned().collect();
+    let long = Some(concerns(code, &title, long, true)).filter(are_several);
+    let short = || {
+        let mut concerns = concerns(code, &title, groups, false);
+        let longest = concerns.iter().map(length).max()?;
+        concerns.retain(|concern| length(concern) * MOST_IMBALANCE >= longest);
+        // Short groups among loose definitions are only the corners of a bag.
+        let is_made_of_them = concerns.iter().map(length).sum::<usize>() * 10 >= total * 8;
+        (is_made_of_them && are_several(&concerns)).then_some(concerns)
+    };
+    long.or_else(short).map(|concerns| note(&concerns))
+}
+
+/// Whether it has a class with behaviour, or several functions that do more than get and set.
+fn is_working<'a>(code: &Code<'a>, group: &Group<'_, 'a>) -> bool {
+    let mut parts = group.iter().flat_map(|statement| code.within(statement.node));
+    group.iter().any(|statement| statement.is_actor)
+        || workers(group) > 1
+            && parts.any(|(_, act)| matches!(act, Act::Call { .. } | Act::Arithmetic { .. }))
 }
 
 fn note(concerns: &[Group]) -> Note {
@@ -106,6 +126,10 @@ fn workers(group: &Group) -> usize {
 
 fn length(group: &Group) -> usize {
     group.iter().map(|statement| statement.node.subtree().len()).sum()
+}
+
+fn lines(group: &Group) -> u32 {
+    group.iter().map(|statement| statement.node.span()).map(|span| span.end_line - span.line + 1).sum()
 }
 
 /// Those that define something or hold code. A list of exports does neither.
@@ -170,14 +194,24 @@ fn groups<'s, 'a>(code: &Code<'a>, statements: &'s [Statement<'a>]) -> Vec<Group
 }
 
 /// The groups, with those that share a subject made into one.
-fn concerns<'s, 'a>(code: &Code<'a>, file: &str, groups: Vec<Group<'s, 'a>>) -> Vec<Group<'s, 'a>> {
+fn concerns<'s, 'a>(
+    code: &Code<'a>,
+    title: &Title,
+    groups: Vec<Group<'s, 'a>>,
+    are_long: bool,
+) -> Vec<Group<'s, 'a>> {
+    if groups.len() < 2 {
+        return groups;
+    }
     let speech = |group: &Group<'s, 'a>| {
-        Speech::of(code, file, group.iter().map(|it| it.node), group.iter().flat_map(|it| it.names.clone()))
+        Speech::of(code, title, group.iter().map(|it| it.node), group.iter().flat_map(|it| it.names.clone()))
     };
     let speeches: Vec<_> = groups.iter().map(speech).collect();
     let mut sets = Sets::new(groups.len());
     for (at, one) in speeches.iter().enumerate() {
-        (0..at).filter(|other| one.is_kin(&speeches[*other])).for_each(|other| sets.join(at, other));
+        (0..at)
+            .filter(|other| one.is_kin(&speeches[*other], title, are_long))
+            .for_each(|other| sets.join(at, other));
     }
     sets.gather(groups).into_iter().map(|groups| groups.concat()).collect()
 }
