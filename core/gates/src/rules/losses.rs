@@ -1,254 +1,305 @@
-//! Signs that a swallowed failure costs something.
+//! Signs that a swallowed failure costs something. Most swallowed failures do not.
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::{Act, Breadth, Literal};
+use claimant_syntax::conduct::{Act, Literal};
 
 use super::code::{Call, Code};
-use super::silent_failure::Swallowed;
-use super::words::{Vocabulary, words};
+use super::heeded::is_trusted;
+use super::swallowed::Swallowed;
+use super::unset::unset;
+use super::words::{RELEASES, Vocabulary};
 
 const READS: Vocabulary = Vocabulary("open read");
-pub const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
+const PARSES: Vocabulary = Vocabulary("parse load loads deserialize");
 const SETTINGS: Vocabulary = Vocabulary("config configuration settings");
-pub const SAVES: Vocabulary = Vocabulary("save persist commit upload charge");
-pub const SERVICES: Vocabulary = Vocabulary("requests httpx axios api db database client");
+const SAVES: Vocabulary = Vocabulary("save persist commit upload charge write");
+const OUTPUTS: Vocabulary = Vocabulary("write writelines dump safe_dump");
+const CHECKS: Vocabulary = Vocabulary("validate verify authenticate authorize");
+const CONTINUATIONS: Vocabulary = Vocabulary("callback cb done next resolve");
+const COMMANDS: Vocabulary = Vocabulary("send publish dispatch submit notify enqueue process");
+/// To send to one of these fails whenever the other end has left.
+const PEERS: Vocabulary =
+    Vocabulary("ws websocket sock socket conn connection transport pipe stdin writer wfile");
+const SERVICES: Vocabulary = Vocabulary("requests httpx axios http api db database client repository cursor");
 /// What is asked of a service, where it changes something.
-const CHANGES: Vocabulary = Vocabulary("post put patch update delete create insert write set");
-const COMMANDS: Vocabulary = Vocabulary("request send exec execute run call invoke publish submit dispatch");
-/// The most statements that are still one thing to do.
-const MOST_STEPS: usize = 2;
-/// About a line of code, in nodes.
-const STEP_NODES: usize = 32;
-/// So much code can fail in more ways than its author had in mind.
-const MANY_NODES: usize = 4 * STEP_NODES;
+const CHANGES: Vocabulary = Vocabulary("post put patch update delete create insert");
+pub const DIAGNOSTICS: Vocabulary = Vocabulary("debug log logger logging console print warn ping span");
+/// They ask for something that may just not be on offer here, and failing is how they say no.
+const PROBES: Vocabulary = Vocabulary(
+    "os sys platform signal locale ctypes curses inspect navigator window document stdout stderr require \
+     import stat lstat access mkdir getattr setattr validate ensure play focus wait sleep",
+);
+/// So much code can fail in more ways than its author had in mind. It takes less if it waits for something.
+const LONG_NODES: usize = 80;
+const VERY_LONG_NODES: usize = 200;
 
-/// The call whose failure loses what is saved, or makes what is stored look absent.
-pub fn data_at_stake<'a>(
-    code: &Code<'a>,
-    handler: &Swallowed<'a>,
-    calls: &[Call<'a>],
-    default: Option<Literal>,
-) -> Option<Call<'a>> {
-    let is_broad = handler.breadth == Breadth::Everything;
-    let is_remote = |call: &Call<'a>| {
-        let is_awaited = call.node.parent().is_some_and(|outer| matches!(code.act(outer), Act::Await(_)));
-        let is_waited_for = is_awaited || call.node == handler.guarded;
-        call.receiver_text().split('.').take(2).any(|part| SERVICES.has(part.trim_matches('_')))
-            || matches!(call.name, "fetch" | "urlopen")
-            || is_waited_for && Vocabulary("fetch").starts(call.name)
+#[derive(Clone, Copy)]
+pub enum Loss<'a> {
+    /// What was to be saved is not.
+    Change,
+    /// Corrupt data looks like no data.
+    Stored,
+    /// An outage looks like an answer.
+    Request,
+    /// The function gives null, which its type rules out.
+    Contract,
+    /// The function is there to do what failed.
+    Job,
+    /// Data is handed over, and the code goes on as if it had arrived.
+    Step,
+    /// Some steps of a long block are taken, and others not.
+    Blanket,
+    /// A check is made, and the code goes on whatever it finds.
+    Check,
+    /// The callback that ends the work is never called.
+    Reply,
+    /// The code goes on to use this variable, which the failed step was to set.
+    Unset(&'a str),
+}
+
+/// What is lost, and the call that shows it.
+pub fn loss<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<(Loss<'a>, Option<Call<'a>>)> {
+    let work: Vec<_> = handler.calls.iter().copied().filter(|call| !is_minor(*call)).collect();
+    let by_call = |loss, shows: fn(&Code<'a>, &Swallowed<'a>, Call<'a>) -> bool| {
+        work.iter().find(|call| shows(code, handler, **call)).map(|call| (loss, Some(*call)))
     };
-    let saves = |call: &Call<'a>| {
-        SAVES.starts(call.name)
-            || call.name.starts_with("write") && Vocabulary("file text bytes").is_in(call.name)
-            || is_remote(call) && CHANGES.starts(call.name)
+    by_call(Loss::Change, changes)
+        .or_else(|| work.iter().any(|call| is_step(code, handler, *call)).then_some((Loss::Step, None)))
+        .or_else(|| by_call(Loss::Stored, parses_store))
+        .or_else(|| by_call(Loss::Request, requests))
+        .or_else(|| breaks_contract(code, handler).then_some((Loss::Contract, None)))
+        .or_else(|| is_the_job(code, handler).then_some((Loss::Job, None)))
+        .or_else(|| is_blanket(code, handler, &work).then_some((Loss::Blanket, None)))
+        .or_else(|| voids_check(code, handler).then_some((Loss::Check, None)))
+        .or_else(|| leaves_waiting(code, handler).then_some((Loss::Reply, None)))
+        .or_else(|| Some((Loss::Unset(unset(code, handler)?), None)))
+}
+
+/// Whether the call fails in the ordinary course of things, or the program can do without it.
+fn is_minor(call: Call) -> bool {
+    let (name, receiver) = (call.name, call.receiver_text());
+    let is_release = RELEASES.starts(name) || Vocabulary("delete").starts(name);
+    is_release && !is_remote(call)
+        || Vocabulary("close aclose stop disconnect").is_in(name)
+        || PROBES.starts(call.callee_text())
+        || PROBES.starts(name)
+        || PROBES.ends(receiver)
+        || DIAGNOSTICS.is_in(name)
+        || DIAGNOSTICS.ends(receiver)
+        // A browser may refuse its storage.
+        || name.ends_with("Item") && Vocabulary("storage").ends(receiver)
+}
+
+fn changes<'a>(code: &Code<'a>, handler: &Swallowed<'a>, call: Call<'a>) -> bool {
+    let saves = match call.name {
+        "open" => handler.calls.iter().any(|it| OUTPUTS.has(it.name)),
+        // It is a stream, unless a file is opened for it.
+        "write" => false,
+        "insert" | "upsert" => is_awaited(code, call),
+        name => SAVES.starts(name) && !name.starts_with(char::is_uppercase),
     };
-    let reads = calls.iter().any(|call| READS.starts(call.name) || call.name == "getItem");
-    let is_short = code.is_main_work(handler.attempt());
-    calls.iter().copied().find(|call| {
-        reads
-            && PARSES.starts(call.name)
-            && (default.is_some() && (is_broad || is_short)
-                || is_broad && is_short && is_plain(code, handler))
-            || is_broad && saves(call)
-            || is_broad && is_remote(call) && default.is_some() && (is_short || !is_assigned(code, handler))
+    let has_method = |argument| {
+        matches!(code.act(argument), Act::Pair { key: "method", value }
+            if matches!(code.literal(value), Some(Literal::Text(verb)) if CHANGES.has(verb)))
+    };
+    let posts = is_remote(call) && CHANGES.starts(call.name)
+        || call.arguments().flat_map(Node::named_children).any(has_method);
+    (saves || posts) && (handler.is_broad || is_promised(code, handler))
+        // Rust matches on the result of a single call.
+        || call.name == "write" && call.node == handler.guarded && !handler.is_broad
+}
+
+fn is_step<'a>(code: &Code<'a>, handler: &Swallowed<'a>, call: Call<'a>) -> bool {
+    if !is_effect(code, handler, call) || !takes_data(code, call) || PEERS.ends(call.receiver_text()) {
+        return false;
+    }
+    let is_command = COMMANDS.starts(call.name) || call.name == "write";
+    // The function takes it every time, and guards nothing but such steps.
+    let is_sure = || {
+        handler.is_brief()
+            && code.statements(handler.guarded).into_iter().all(|step| code.call(code.deed(step)).is_some())
+            && is_public(code, handler)
+            && !code
+                .around_locally(handler.attempt)
+                .any(|(_, act)| matches!(act, Act::If { .. } | Act::Loop { condition: Some(_), .. }))
+    };
+    is_command && is_promised(code, handler)
+        || handler.is_broad && (is_remote(call) || (is_command || is_awaited(code, call)) && is_sure())
+}
+
+/// Whether it is at the top of a file or in a public function. Any other is a step of something larger.
+fn is_public<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    code.function_of(handler.guarded).is_none_or(|function| {
+        code.name(function).is_some_and(|name| !name.starts_with(['_', '#']))
+            && !function.text().starts_with("private ")
+            && code.function_of(function).is_none()
     })
 }
 
-/// Whether it takes any error of several steps, or of the function's main work.
-pub fn is_blanket<'a>(
-    code: &Code<'a>,
-    handler: &Swallowed<'a>,
-    calls: &[Call<'a>],
-    default: Option<Literal>,
-) -> bool {
-    let steps = code.statements(handler.guarded).len();
-    let is_work = match default {
-        // With nothing returned in its place, a value is only sought.
-        None if returns_within(code, handler.guarded) => false,
-        None => {
-            // Steps that only set variables leave them with the values that they had.
-            let has_effect = code
-                .within(handler.guarded)
-                .any(|(node, act)| matches!(act, Act::Discard(_)) && code.call(code.deed(node)).is_some());
-            has_effect && handler.guarded.subtree().len() > MANY_NODES
-                || code.is_main_work(handler.attempt()) && owner(code, handler).is_some()
-        }
-        // Null, or a no, can say that something failed.
-        Some(Literal::Null | Literal::Undefined | Literal::Bool(_)) => false,
-        Some(_) => steps > 1 && code.is_main_work(handler.attempt()),
-    };
-    handler.breadth == Breadth::Everything
-        && matches!(code.act(handler.guarded), Act::Block)
-        && is_work
-        && !calls.is_empty()
-        && !code.within(handler.body).any(|(_, act)| matches!(act, Act::Jump))
-}
-
-/// Whether the function does little else, and does not take the step for each of several things.
-pub fn is_undivided<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    code.is_main_work(handler.attempt())
-        && !code.around_locally(handler.guarded).any(|(_, act)| matches!(act, Act::Loop { .. }))
-}
-
-fn returns_within<'a>(code: &Code<'a>, block: Node<'a>) -> bool {
-    code.within(block).any(|(_, act)| matches!(act, Act::Return(Some(_))))
-}
-
-pub fn returns_value<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let function = code.function_of(handler.guarded);
-    code.within(function.unwrap_or(code.root)).any(|(node, act)| {
-        matches!(act, Act::Return(Some(_)))
-            && code.function_of(node) == function
-            && !handler.node.contains(node)
-    })
-}
-
-/// Whether what is guarded reads a file that matters, writes data out, or hands data to something that it waits for.
-pub fn transfers<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
-    let has = |verbs: Vocabulary| calls.iter().any(|call| verbs.starts(call.name) || verbs.ends(call.name));
-    let sends = |call: &Call<'a>| {
-        let is_awaited = call.node.parent().is_some_and(|outer| matches!(code.act(outer), Act::Await(_)));
-        let is_output = call.name == "write"
-            || handler.breadth == Breadth::Everything
-                && (is_awaited || Vocabulary("send").starts(call.name))
-                && is_plain(code, handler)
-                && !returns_within(code, handler.guarded);
-        is_output && call.arguments().any(|given| code.literal(given).is_none())
-    };
-    let loads = has(READS)
-        && handler.guarded.subtree().len() <= MOST_STEPS * STEP_NODES
-        && (has(PARSES)
-            || SETTINGS.is_in(&code.place(handler.node))
-            || has(Vocabulary("open"))
-                && code.is_main_work(handler.attempt())
-                && code.statements(handler.body).is_empty());
-    matches!(code.act(handler.guarded), Act::Block) && (loads || calls.iter().any(sends))
-}
-
-/// Whether it takes any error of a request or a command that the function waits for.
-pub fn awaits_work<'a>(code: &Code<'a>, handler: &Swallowed<'a>, calls: &[Call<'a>]) -> bool {
-    let is_awaited = |call: &Call<'a>| {
-        call.node.parent().is_some_and(|outer| matches!(code.act(outer), Act::Await(_)))
-            && code.function_of(call.node) == code.function_of(handler.guarded)
-            && call.arguments().next().is_some()
-            && (COMMANDS.starts(call.name) || CHANGES.starts(call.name))
-    };
-    let is_optional = code.function_of(handler.guarded).is_some_and(
-        |function| matches!(code.act(function), Act::Function { returns, .. } if is_optional(returns)),
-    );
-    handler.breadth == Breadth::Everything
-        && matches!(code.act(handler.guarded), Act::Block)
-        && !is_optional
-        && !code.within(handler.body).any(|(_, act)| matches!(act, Act::Jump))
-        && calls.iter().any(is_awaited)
-}
-
-fn is_optional(declared: &str) -> bool {
-    words(declared).count() > 1 && Vocabulary("none optional null undefined").is_in(declared)
-}
-
-/// Whether what is guarded only fetches a value for the code after it.
-fn is_assigned<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    matches!(code.act(handler.guarded), Act::Block)
-        && !code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Return(_)))
-}
-
-/// Whether what is guarded is a line or two, which the function always runs.
-fn is_plain<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let steps = code.statements(handler.guarded).len();
-    let mut inside_and_around = code.within(handler.guarded).chain(code.around_locally(handler.guarded));
-    steps <= MOST_STEPS
-        && handler.guarded.subtree().len() <= MOST_STEPS * STEP_NODES
-        && !inside_and_around.any(|(_, act)| matches!(act, Act::If { .. } | Act::Function { .. }))
-}
-
-/// The function or the file whose work it is. A function inside another is only a side step of that.
-fn owner<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> Option<Node<'a>> {
-    let Some(function) = code.function_of(handler.guarded) else { return Some(code.root) };
-    (code.name(function).is_some() && code.function_of(function).is_none()).then_some(function)
-}
-
-/// Whether all that is guarded is a call, made for its effect, that is given a parameter of the function.
-pub fn passes_argument<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
-    let [step] = code.statements(handler.guarded)[..] else { return false };
-    let Some((call, owner)) = code.call(code.deed(step)).zip(owner(code, handler)) else { return false };
-    let is_effect = matches!(code.act(step), Act::Discard(_))
-        || matches!(code.act(code.user(handler.attempt()).0), Act::Discard(_));
-    is_effect
-        && is_plain(code, handler)
-        && call.arguments().any(|given| code.has_parameter(owner, given.text()))
-}
-
-/// Whether a short function is there to do what is guarded, so that its caller takes it to be done.
-pub fn is_the_job<'a>(
-    code: &Code<'a>,
-    handler: &Swallowed<'a>,
-    calls: &[Call<'a>],
-    default: Option<Literal>,
-) -> bool {
-    let Some(owner) = owner(code, handler) else { return false };
-    let (body, returns) = match code.act(owner) {
-        Act::Function { body, returns, .. } => (body, returns),
-        _ => (owner, ""),
-    };
-    if !code.is_main_work(handler.attempt()) {
-        return false;
-    }
-    let is_whole = code.statements(body).len() == 1;
-    // Null can say that something failed. An empty list cannot be told from a true answer.
-    if default == Some(Literal::Empty) && handler.breadth == Breadth::Everything && is_whole {
-        return !calls.is_empty();
-    }
-    if !is_plain(code, handler) || code.within(body).any(|(_, act)| matches!(act, Act::If { .. })) {
-        return false;
-    }
-    let is_optional = is_optional(returns);
-    if handler.breadth == Breadth::Fault {
-        // To name the error is to expect it, as from a conversion. It is hidden only if it stops real work.
-        let is_work = |call: &Call<'a>| {
-            SAVES.starts(call.name)
-                || default.is_some() && READS.starts(call.name) && call.name != "read"
-                || Vocabulary("load fetch").starts(call.name)
-                || SERVICES.ends(call.receiver_text())
-                || call.name == "write" && call.arguments().all(|given| code.literal(given).is_none())
-        };
-        let is_deed = passes_argument(code, handler) && calls.iter().all(|call| call.receiver.is_none());
-        let is_sought = is_optional || default.is_none() && returns_value(code, handler);
-        return is_whole && !is_sought && (is_deed || calls.iter().any(is_work));
-    }
-    let takes_in = |call: &Call<'a>| {
-        (PARSES.starts(call.name) || READS.starts(call.name) && !is_optional)
-            && code.call_given(call.node).is_none()
-    };
-    let delegates = |call: &Call<'a>| {
-        call.receiver.is_none_or(|receiver| {
-            code.call(receiver).is_none() && call.arguments().all(|given| code.name(given).is_some())
+/// Whether the function is named for saving or sending, or does nothing else.
+fn is_promised<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let promises = |name| SAVES.starts(name) || COMMANDS.starts(name);
+    handler.is_brief()
+        && code.function_of(handler.guarded).is_some_and(|function| {
+            code.function_of(function).is_none()
+                && (code.name(function).is_some_and(promises) || handler.is_whole(code))
         })
+}
+
+fn parses_store<'a>(code: &Code<'a>, handler: &Swallowed<'a>, call: Call<'a>) -> bool {
+    // A short function may read the data before it tries to parse it.
+    let short = handler.function(code).filter(|_| handler.is_brief() && code.is_main_work(handler.attempt));
+    let reads = |call: Call<'a>| {
+        READS.starts(call.name)
+            || call.name == "getItem"
+                && call.receiver_text().ends_with("localStorage")
+                && short.is_some()
+                && handler.default.is_some()
     };
-    let picks = |(_, act)| match act {
-        Act::Return(Some(value)) => code.call(value).is_none() && code.calls_in(value).next().is_some(),
-        _ => false,
+    let is_central = || {
+        handler.is_whole(code)
+            || handler.is_broad && (handler.is_plausible() || code.is_main_work(handler.attempt))
+            || handler.is_brief() && SETTINGS.is_in(&code.place(handler.node))
     };
-    let digs = !calls.iter().all(delegates) || code.within(handler.guarded).any(picks);
-    // A lookup may have no answer: its type says so, or it digs for one. Broken data is still not absent data.
-    let is_lookup = match default {
-        Some(Literal::Null | Literal::Undefined) => is_optional || digs,
-        None => is_optional || digs && returns_value(code, handler),
-        Some(Literal::Text(_)) => !calls.iter().all(delegates),
-        _ => false,
+    (PARSES.starts(call.name) || PARSES.ends(call.name))
+        && is_central()
+        && code.calls_in(short.map_or(handler.guarded, |(body, _)| body)).any(reads)
+}
+
+fn requests<'a>(code: &Code<'a>, handler: &Swallowed<'a>, call: Call<'a>) -> bool {
+    let is_rescued = code.call(handler.guarded).is_some();
+    let is_waited_for = is_rescued || is_awaited(code, call);
+    let is_blocking = !handler.waits && call.arguments().next().is_some();
+    let asks = is_remote(call) && (is_waited_for || is_blocking)
+        || is_waited_for && Vocabulary("fetch").starts(call.name);
+    let is_main = code.is_main_work(handler.attempt);
+    if handler.is_broad && handler.is_plausible() {
+        asks && (is_main || !handler.goes_on) || is_main && is_awaited(code, call) && takes_data(code, call)
+    } else {
+        let is_misused =
+            || is_rescued && !is_effect(code, handler, call) && is_trusted(code, handler.attempt);
+        asks && (is_main && handler.is_brief() || is_misused())
+    }
+}
+
+fn breaks_contract<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let Some((body, returns)) = handler.function(code) else { return false };
+    let gives_null = match handler.body.map_or(Vec::new(), |body| code.statements(body))[..] {
+        [only] => matches!(code.act(code.deed(only)), Act::Return(_)),
+        _ => code.statements(body).last() == Some(&handler.attempt),
     };
-    // A value that is only refined, as in `name = decode(name)`, or that was set before, is its own fallback.
-    let refines = code.within(handler.guarded).any(|(_, act)| {
-        let Act::Assign { target, value, .. } = act else { return false };
-        let is_fallback =
-            |it: Node<'a>| value.contains(it) || it.id() < handler.guarded.id() && code.is_assigned(it);
-        code.mentions(body, target).any(is_fallback)
-    });
-    // To read or set a property is to ask whether it is there, and a call on the object alone is housekeeping.
-    let computes = code.within(handler.guarded).any(|(node, act)| match act {
-        Act::Call { .. } => is_whole || code.within(node).any(|(_, act)| matches!(act, Act::Name)),
-        Act::Name => node == handler.guarded,
-        _ => is_whole && matches!(act, Act::Index { .. } | Act::Arithmetic { .. }),
-    });
-    computes && !refines && (!is_lookup || calls.iter().any(takes_in))
+    let is_open = Vocabulary("none optional null undefined void any unknown object iterator generator");
+    gives_null
+        && handler.is_null()
+        && handler.is_broad
+        && !returns.is_empty()
+        && !is_open.is_in(returns)
+        && handler.returns_value(code)
+}
+
+fn is_the_job<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let function = code.function_of(handler.guarded);
+    if !is_public(code, handler) || !handler.is_brief() || !code.is_main_work(handler.attempt) {
+        return false;
+    }
+    let is_parameter = |name: &str| function.is_some_and(|owner| code.has_parameter(owner, name));
+    let outermost: Vec<_> =
+        handler.calls.iter().copied().filter(|call| code.call_given(call.node).is_none()).collect();
+    let hands_on = |call: &Call<'a>| {
+        is_effect(code, handler, *call) && call.arguments().any(|given| is_parameter(given.text()))
+    };
+    if outermost.iter().any(|call| is_minor(*call)) {
+        return false;
+    }
+    if !handler.is_broad {
+        // To name the error is to expect it, as from a conversion or a container.
+        let is_work = |call: &Call<'a>| call.receiver.is_none() && !code.conduct.is_plain_type(call.name);
+        return handler.is_whole(code) && matches!(&outermost[..], [only] if is_work(only) && hands_on(only));
+    }
+    let is_direct = |call: &Call<'a>| call.receiver.is_none();
+    let has_branch = code.within(function.unwrap_or(code.root)).any(|(_, act)| matches!(act, Act::If { .. }));
+    let is_central = outermost.iter().any(hands_on)
+        || !has_branch && (function.is_none() || handler.is_whole(code) || outermost.iter().all(is_direct));
+    // To ask for something by a fixed name is to ask whether it is there.
+    let looks_up = |call: &Call<'a>| {
+        let key = call.arguments().next().and_then(|first| code.literal(first));
+        matches!(key, Some(Literal::Text(_))) && !READS.starts(call.name) && !is_effect(code, handler, *call)
+    };
+    let computes = !outermost.is_empty()
+        || matches!(code.act(handler.guarded), Act::Name)
+        || code.within(handler.guarded).any(|(_, act)| matches!(act, Act::Arithmetic { .. }));
+    // A value that owes nothing to the caller is a matter of state, and may just not be there yet.
+    let is_asked_for = handler.default.is_none()
+        || outermost.iter().all(|call| is_direct(call) && call.arguments().next().is_none())
+        || code
+            .within(handler.guarded)
+            .any(|(node, act)| matches!(act, Act::Name) && is_parameter(node.text()));
+    // To dig for a value in several steps is to allow that there is none.
+    let digs = handler.is_null() && code.statements(handler.guarded).len() > 1 && handler.returns_value(code);
+    is_central
+        && !digs
+        && computes
+        && is_asked_for
+        && handler.is_alone(code)
+        && !handler.calls.iter().any(looks_up)
+}
+
+fn is_blanket<'a>(code: &Code<'a>, handler: &Swallowed<'a>, work: &[Call<'a>]) -> bool {
+    if !handler.is_broad || !handler.is_null() || !matches!(code.act(handler.guarded), Act::Block) {
+        return false;
+    }
+    let size = handler.guarded.subtree().len();
+    let is_main = code.is_main_work(handler.attempt);
+    // The caller is promised a result, and gets undefined.
+    let falls_off = work.iter().any(|call| is_awaited(code, *call) && takes_data(code, *call))
+        && is_main
+        && handler.is_empty()
+        && is_public(code, handler)
+        && code.leaves(handler.guarded);
+    falls_off
+        || work.len() > 1
+            && work.iter().any(|call| is_effect(code, handler, *call))
+            && (handler.waits && size > LONG_NODES || is_main && size > VERY_LONG_NODES)
+}
+
+fn voids_check<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let [only] = code.statements(handler.guarded)[..] else { return false };
+    handler.is_empty()
+        && handler.is_alone(code)
+        && code.call(code.deed(only)).is_some_and(|call| CHECKS.starts(call.name) && takes_data(code, call))
+}
+
+fn leaves_waiting<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
+    let Some((body, _)) = handler.function(code) else { return false };
+    let [_, .., last] = code.statements(handler.guarded)[..] else { return false };
+    let is_reply = |call: Call<'a>| {
+        let mut scopes = code.around(call.node).filter(|(_, act)| matches!(act, Act::Function { .. }));
+        call.receiver.is_none()
+            && CONTINUATIONS.has(call.name)
+            && scopes.any(|(function, _)| code.has_parameter(function, call.name))
+    };
+    handler.is_broad
+        && (!handler.goes_on || code.statements(body).last() == Some(&handler.attempt))
+        && !handler.attempt.children().any(|clause| matches!(code.act(clause), Act::Finally))
+        && code.call(code.deed(last)).is_some_and(is_reply)
+}
+
+fn is_remote(call: Call) -> bool {
+    call.receiver_text().split('.').take(2).any(|part| !part.contains('(') && SERVICES.ends(part))
+        || matches!(call.name, "fetch" | "urlopen")
+}
+
+fn is_awaited<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.node.parent().is_some_and(|outer| matches!(code.act(outer), Act::Await(_)))
+}
+
+/// Whether it is made for what it does, and its result is dropped.
+fn is_effect<'a>(code: &Code<'a>, handler: &Swallowed<'a>, call: Call<'a>) -> bool {
+    let whole = if call.node == handler.guarded { handler.attempt } else { call.node };
+    let user = code.user(whole).0;
+    matches!(code.act(user), Act::Discard(_)) || user.has("void")
+}
+
+fn takes_data<'a>(code: &Code<'a>, call: Call<'a>) -> bool {
+    call.arguments().any(|given| code.literal(given).is_none())
 }
