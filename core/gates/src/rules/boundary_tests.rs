@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use claimant_syntax::Node;
-use claimant_syntax::conduct::Act;
+use claimant_syntax::conduct::{Act, Literal};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::code::Code;
 use super::outline::{Kind, Unit};
-use super::stakes::{BOUNDS, Bound};
+use super::reach::Reach;
+use super::stakes::{BOUNDS, Bound, Stake};
 use super::words::{Id, Vocabulary, brief, id, is_upper_case, number_id};
 use super::world::{Place, World};
 use super::{Evidence, Gate, Mode, Note};
@@ -20,19 +21,24 @@ pub const GATE: Gate = Gate {
     summary: "A named limit in a comparison that no test refers to",
     help: "test the value at the limit and the one just past it; `claimant prove` confirms that they pin it",
     explanation: r#"Reports a numeric constant of a module or a class that is compared with `<`, `<=`, `>` or `>=`
-as a rule, when no test uses its name, and no test that reaches the comparison uses its value (or, above 100, the
-next one). It is a rule if passing it raises or reports an error, ends the retries or turns away something of the
-wrong length, or if a short function holds its own input or state against it. There is one finding for each
-constant.
+as a rule, when no test uses its name, and no test that reaches the comparison uses its value. A text or a list of
+that length counts as the value, and from 100 up so does the next number. There is one finding for each constant.
 
 Only an input exactly at the limit tells `>` from `>=`. Tests far from it pass either way.
 
+A limit is a rule in these places:
+
+- Passing it raises or reports an error. A large round figure that a long or an inner function applies in passing
+  only guards memory, and is left alone.
+- It decides what a short function does, and a test calls that function.
+- It decides the result of a very short function, or allows up to ten retries. At most one caller stands between
+  that function and a test, or the project's users.
+
 A limit is covered if `prove` saw its flip noticed, or if a supported claim of the function states its name or its
 value. If the flip survived, it is reported even though a test names it. A doctest counts as a test. A name in a
-comment or a title does not count. It leaves alone limits that only tune the work, tolerances, readings of the
-clock, distances and coordinates, clamps that give the same result at the limit, loop counters, limits that only
-shape a log, a representation, a cache, a timeout or a list being gathered, those of 2²⁹ or more, ids, states,
-levels and versions, examples, fixtures and scripts, and comparisons that `dead-branch` reports.
+comment or a title does not count. It leaves alone tolerances, distances and coordinates, clamps that give the
+same result at the limit, loop counters, limits that only shape a log or a list being gathered, those of 2³¹ − 1
+or more, states, levels and versions, examples, fixtures and scripts, and comparisons that `dead-branch` reports.
 
 Bad:
 
@@ -62,13 +68,21 @@ def test_fits():
 
 const TOLERANCES: Vocabulary = Vocabulary("eps epsilon tolerance tol atol rtol");
 /// A limit as large as this is the range of a type or a safety valve, where one step changes nothing.
-const VAST: f64 = (1 << 29) as f64;
+const VAST: f64 = i32::MAX as f64;
+/// From here on, a limit that a function applies in passing is a round figure that guards memory.
+const LARGE: f64 = 10_000.0;
+/// The same, where a test calls the function.
+const HUGE: f64 = 100_000.0;
+/// It stands for no value, and is no limit.
+const SENTINEL: f64 = -1.0;
 /// Codes and dates are ordered, but are not limits.
 const CODES: Vocabulary =
     Vocabulary("debug trace info warn warning error critical version priority timestamp");
 const STATES: Vocabulary = Vocabulary("state states status phase stage");
 /// A smaller number may be in a test by chance.
 const DISTINCTIVE: f64 = 100.0;
+/// So many tries only stand for a time to wait.
+const MANY_TRIES: f64 = 11.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
@@ -86,7 +100,9 @@ struct Constant {
 struct Comparison {
     limit: String,
     is_imported: bool,
-    is_rule: bool,
+    stake: Stake,
+    is_the_point: bool,
+    is_of_a_length: bool,
     unit: u32,
     line: u32,
     text: String,
@@ -113,7 +129,7 @@ pub fn constants<'a>(code: &Code<'a>) -> HashMap<&'a str, Option<f64>> {
                 (is_upper_case(name) || matches!(code.act(target), Act::Member { .. })).then_some(name),
             );
         } else if is_constant || is_upper_case(name) {
-            let number = code.number(value);
+            let number = worked_out(code, &found, value);
             let is_quantity = |(part, act): (Node<'a>, Act<'a>)| {
                 matches!(act, Act::Name) && found.contains_key(part.text()) || code.number(part).is_some()
             };
@@ -126,6 +142,15 @@ pub fn constants<'a>(code: &Code<'a>) -> HashMap<&'a str, Option<f64>> {
     }
     found.retain(|name, _| !reassigned.contains(name));
     found
+}
+
+/// The value of arithmetic on numerals, or of a multiple of an earlier constant, such as `5 * MEGABYTE`.
+fn worked_out<'a>(code: &Code<'a>, known: &HashMap<&str, Option<f64>>, value: Node<'a>) -> Option<f64> {
+    let operand = |node: Node<'a>| code.number(node).or_else(|| *known.get(node.text())?);
+    match code.act(code.bare(value)) {
+        Act::Arithmetic { left, operator: "*", right } => Some(operand(left)? * operand(right)?),
+        _ => code.number(value),
+    }
 }
 
 pub fn examine<'a>(
@@ -173,7 +198,9 @@ pub fn examine<'a>(
                 limits.comparisons.push(Comparison {
                     limit: name.into(),
                     is_imported: !is_own,
-                    is_rule: bound.is_rule(code),
+                    stake: bound.stake(code),
+                    is_the_point: bound.is_the_point(code),
+                    is_of_a_length: bound.is_of_a_length(code),
                     unit,
                     line,
                     text,
@@ -182,6 +209,31 @@ pub fn examine<'a>(
         }
     }
     limits
+}
+
+/// The constant that a test swaps for a value of its own, by naming it in a string or as a key.
+pub fn replaced_constant<'a>(code: &Code<'a>, node: Node<'a>) -> Option<&'a str> {
+    let name = match code.act(node) {
+        Act::Pair { key, .. } => key,
+        Act::Literal(Literal::Text(path)) => path.rsplit('.').next()?.trim_matches(['"', '\'']),
+        _ => return None,
+    };
+    let is_given = || code.call_given(node).is_some() && !is_title(code, node);
+    (is_upper_case(name) && (matches!(code.act(node), Act::Pair { .. }) || is_given())).then_some(name)
+}
+
+/// The length of a text or a list that a test writes out, apart from the numbers that it writes.
+pub fn written_length<'a>(code: &Code<'a>, node: Node<'a>) -> Option<Id> {
+    let length = match code.act(node) {
+        Act::Literal(Literal::Text(text)) if !is_title(code, node) => text.chars().count(),
+        Act::Collection => node.named_children().count(),
+        _ => return None,
+    };
+    Some(!number_id(length as f64))
+}
+
+fn is_title<'a>(code: &Code<'a>, text: Node<'a>) -> bool {
+    text.next().and_then(Node::next).is_some_and(|body| matches!(code.act(body), Act::Function { .. }))
 }
 
 /// Whether it is a small number with a name like `RUNNING` or `CLOSED`.
@@ -253,7 +305,7 @@ fn limits<'a>(world: &World<'a>) -> impl Iterator<Item = Limit<'a>> {
     limits.into_values()
 }
 
-impl Limit<'_> {
+impl<'a> Limit<'a> {
     fn is_named_by_a_test(&self, world: &World) -> bool {
         let mut tests = world.uses(self.constant.name).filter(|user| world.unit(*user).kind != Kind::Source);
         tests.any(|test| {
@@ -264,14 +316,58 @@ impl Limit<'_> {
         })
     }
 
-    fn is_reached_with_its_value(&self, world: &World) -> bool {
-        let Some(value) = self.constant.value else { return false };
-        let has = |test: &Unit, number| test.numbers.binary_search(&number_id(number)).is_ok();
-        let has_value = |test: &Unit| has(test, value) || value > DISTINCTIVE && has(test, value + 1.0);
-        let mut functions = self.comparisons.iter().map(|&(file, at)| Place { file, unit: at.unit });
-        // A function with very many callers is taken to be reached, but only by a test that there is.
-        let mut units = world.files.iter().flat_map(|file| &file.facts.outline.units);
-        units.any(has_value) && functions.any(|function| world.is_reached(function, has_value))
+    /// Whether a test that may run the comparison has the limit's value in it. Where that is not known, any may.
+    fn is_met(&self, at: &Comparison, reach: &Reach) -> bool {
+        let Some(value) = self.constant.value else {
+            return !reach.is_called_by_a_test() && reach.has_test(|_| true);
+        };
+        let has = |test: &Unit, number| test.numbers.binary_search(&number).is_ok();
+        // A test of retries counts the first try too.
+        let is_next_telling = value >= DISTINCTIVE || at.stake == Stake::Retries;
+        let has_value =
+            |test: &Unit| has(test, number_id(value)) || is_next_telling && has(test, number_id(value + 1.0));
+        let may_be_unseen = !reach.is_whole || value >= DISTINCTIVE && !reach.is_called_by_a_test();
+        reach.has_test(has_value)
+            || at.is_of_a_length && reach.has_test_within(1, |test| has(test, !number_id(value)))
+            || may_be_unseen && reach.has_test_nearby(has_value)
+    }
+
+    /// Whether one step across the limit is worth a test.
+    fn matters(&self, at: &Comparison, reach: &Reach) -> bool {
+        let is_below = |most| self.constant.value.is_some_and(|it| it.abs() < most);
+        let is_count = self.constant.value.is_some_and(|it| it >= 0.0 && it.fract() == 0.0);
+        let is_called = reach.is_called_by_a_test();
+        match at.stake {
+            Stake::Tuning => false,
+            Stake::Step => is_called && is_count && reach.is_in_a_tested_module(),
+            Stake::Result if is_called => true,
+            Stake::Result if reach.is_exposed() => at.is_the_point && self.constant.value != Some(SENTINEL),
+            Stake::Result => at.is_the_point && is_count && is_below(LARGE) && reach.is_in_sight(),
+            Stake::Retries => is_below(MANY_TRIES) && reach.is_in_sight(),
+            Stake::Refusal if at.is_the_point => is_below(LARGE) || reach.is_in_sight(),
+            Stake::Refusal => is_below(if is_called { HUGE } else { LARGE }),
+        }
+    }
+
+    /// The comparison with most at stake, if that calls for a test and no test refers to the limit.
+    fn untested(&self, world: &World) -> Option<(u32, &'a Comparison)> {
+        if self.constant.value.is_some_and(|value| value.abs() >= VAST)
+            || self.comparisons.iter().all(|(_, at)| at.stake == Stake::Tuning)
+            || self.is_named_by_a_test(world)
+        {
+            return None;
+        }
+        let mut worst = None::<(u32, &Comparison)>;
+        for &(file, at) in &self.comparisons {
+            let reach = Reach::of(world, Place { file, unit: at.unit });
+            if self.is_met(at, &reach) {
+                return None;
+            }
+            if worst.is_none_or(|(_, other)| at.stake > other.stake) && self.matters(at, &reach) {
+                worst = Some((file, at));
+            }
+        }
+        worst
     }
 }
 
@@ -289,16 +385,7 @@ pub fn judge(world: &World, evidence: &Evidence) -> Vec<(u32, Note)> {
         let (why, (file, at)) = match limit.comparisons.iter().find(|at| is_pinned(at) == Some(false)) {
             Some(survivor) => ("nothing failed when the boundary was flipped at", *survivor),
             None if limit.comparisons.iter().any(|at| is_pinned(at).is_some()) => return None,
-            None => {
-                if limit.constant.value.is_some_and(|value| value.abs() >= VAST) {
-                    return None;
-                }
-                let rule = limit.comparisons.iter().find(|(_, at)| at.is_rule)?;
-                if limit.is_named_by_a_test(world) || limit.is_reached_with_its_value(world) {
-                    return None;
-                }
-                ("no test refers to", *rule)
-            }
+            None => ("no test refers to", limit.untested(world)?),
         };
         let message = format!("{why} `{}`, the limit in `{}`", at.limit, at.text);
         Some((file, Note { line: at.line, subject: at.limit.clone(), message }))

@@ -2,8 +2,8 @@
 
 use claimant_syntax::Node;
 
-use super::no_op_paths::Shown;
 use super::outline::{Kind, Unit, sorted};
+use super::survivors::Shown;
 use super::words::{id, number_id};
 
 /// The test that a docstring is, if it has examples. Only its names and numbers are read.

@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Literal};
+use serde::{Deserialize, Serialize};
 
 use super::checks::origin;
 use super::code::Code;
@@ -19,15 +20,29 @@ const CLOCKS: Vocabulary = Vocabulary("now time monotonic counter hrtime");
 /// What these calls give varies smoothly, and so does a coordinate.
 const MEASURES: Vocabulary = Vocabulary("abs hypot sqrt distance random");
 const AXES: Vocabulary = Vocabulary("x y");
-/// One more or less of these changes nothing that a caller relies on.
-const PLUMBING: Vocabulary = Vocabulary(
-    "buffer log logged logging repr display preview cache scrollback timeout id chunk window \
-     resolution backoff bit code distance",
-);
+/// These show a value to a developer, and nothing relies on where they cut it.
+const DISPLAYS: Vocabulary = Vocabulary("repr log debug");
 /// A branch that speaks of one of these turns something away.
-const REFUSALS: Vocabulary = Vocabulary("error errors reject fail invalid abort too exceeds exceeded");
-/// A function of up to about a dozen lines, in nodes. Its limit is what it is about.
+const REFUSALS: Vocabulary = Vocabulary("error errors reject fail invalid too exceeds exceeded");
+/// A function of up to about a dozen lines, in nodes.
 const SHORT: usize = 160;
+/// A body or a branch of up to about half a dozen.
+pub const BRIEF: usize = 90;
+
+/// What one step across a limit changes, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stake {
+    /// How the work is done or shown.
+    Tuning,
+    /// What a short function does next, cuts short, or makes of the time. Only its own tests show that it matters.
+    Step,
+    /// What a short function gives or keeps.
+    Result,
+    /// Whether there is another try.
+    Retries,
+    /// Whether something is turned away with an error.
+    Refusal,
+}
 
 #[derive(Clone, Copy)]
 pub struct Bound<'a> {
@@ -41,7 +56,16 @@ impl<'a> Bound<'a> {
     /// The code that acts on the answer.
     fn user(self, code: &Code<'a>) -> Option<(Node<'a>, Act<'a>)> {
         let is_part = |act: &Act| matches!(act, Act::Same(_) | Act::Logic { .. } | Act::Not(_));
-        code.around(self.comparison).find(|(_, act)| !is_part(act))
+        let user = |node| code.around(node).find(|(_, act)| !is_part(act));
+        let (first, act) = user(self.comparison)?;
+        // A flag that is read once stands for the comparison.
+        if let (Act::Assign { target, .. }, Some(function)) = (act, code.function_of(first))
+            && let [reading] = code.mentions(function, target).take(2).collect::<Vec<_>>()[..]
+            && reading.id() > first.id()
+        {
+            return user(reading);
+        }
+        Some((first, act))
     }
 
     /// Whether flipping the comparison would change anything that a test could see.
@@ -55,10 +79,8 @@ impl<'a> Bound<'a> {
         match self.user(code) {
             Some((node, Act::Loop { .. })) => !code.counts_turns(node) || RETRIES.is_in(limit.text()),
             Some((node, Act::If { then, .. })) => {
-                let logs =
-                    |deed: &Node<'a>| code.call(*deed).is_some_and(|call| LOGGERS.is_in(call.callee_text()));
                 let deeds = code.statements(then).into_iter().map(|statement| code.deed(statement));
-                match deeds.filter(|deed| !logs(deed)).collect::<Vec<_>>()[..] {
+                match deeds.filter(|deed| !logs(code, *deed)).collect::<Vec<_>>()[..] {
                     [] => then.next().is_some(),
                     [first, _, ..] if !matches!(code.act(first), Act::Assign { .. }) => true,
                     [first, ..] => !clamps(code, node, first, limit, quantity),
@@ -72,64 +94,119 @@ impl<'a> Bound<'a> {
         }
     }
 
-    /// Whether the limit is a rule that callers meet: it turns something away, or settles a short function.
-    pub fn is_rule(self, code: &Code<'a>) -> bool {
+    pub fn stake(self, code: &Code<'a>) -> Stake {
         let (Some(function), Some((user, act))) = (code.function_of(self.comparison), self.user(code)) else {
-            return false;
+            return Stake::Tuning;
         };
-        let widen = |parts: Vec<(Node<'a>, Act<'a>)>| -> Vec<_> {
-            let origins = parts.into_iter().map(|(part, _)| origin(code, function, part));
-            origins.flat_map(|part| code.within(part)).take(SHORT).collect()
-        };
-        // The quantity, with its variables replaced by their values, and theirs in turn.
-        let parts = widen(widen(code.within(self.quantity).take(SHORT).collect()));
+        let name = code.name(self.limit).unwrap_or_default();
+        let parts = self.parts(code, function);
         let calls = |names: Vocabulary| {
-            parts.iter().any(|(part, _)| code.call(*part).is_some_and(|call| names.ends(call.name)))
+            parts.iter().any(|part| code.call(*part).is_some_and(|call| names.is_in(call.name)))
         };
-        let is_coordinate = |(part, act): &(Node<'a>, Act<'a>)| {
-            let is_compound = |name| matches!(act, Act::Member { .. }) || words(name).nth(1).is_some();
-            code.name(*part).is_some_and(|name| AXES.ends(name) && is_compound(name))
+        let (whole, function_name) = code.named_function_of(self.comparison).unwrap_or((function, ""));
+        let (raises, is_short) = (raises(code, user, act), whole.subtree().len() <= SHORT);
+        if calls(MEASURES) || gathers(code, whole, self.quantity) && !raises {
+            Stake::Tuning
+        } else if !calls(CLOCKS) && (raises || self.reports(code, act)) {
+            Stake::Refusal
+        } else if DISPLAYS.is_in(function_name) || parts.iter().any(|part| is_coordinate(code, *part)) {
+            Stake::Tuning
+        } else if is_short && !calls(CLOCKS) && gives(code, user, act) && !saturates(code, act) {
+            let cuts = whole
+                .subtree()
+                .filter_map(|part| code.sliced(part))
+                .any(|text| code.mentions(self.quantity, text).next().is_some());
+            if cuts || function_name.is_empty() { Stake::Step } else { Stake::Result }
+        } else if !calls(CLOCKS) && RETRIES.is_in(name) {
+            Stake::Retries
+        } else if self.is_the_point(code) && !saturates(code, act) {
+            Stake::Step
+        } else {
+            Stake::Tuning
+        }
+    }
+
+    /// Whether its function does little but apply the limit.
+    pub fn is_the_point(self, code: &Code<'a>) -> bool {
+        let named = code.named_function_of(self.comparison).map(|(function, _)| function);
+        let function = named.or(code.function_of(self.comparison)).map(|function| code.act(function));
+        matches!(function, Some(Act::Function { body, .. }) if body.subtree().len() <= BRIEF)
+    }
+
+    pub fn is_of_a_length(self, code: &Code<'a>) -> bool {
+        let parts = code.function_of(self.comparison).map(|function| self.parts(code, function));
+        parts.into_iter().flatten().any(|part| code.is_length(part))
+    }
+
+    /// The nodes of the quantity, with its variables replaced by their values, and theirs in turn.
+    fn parts(self, code: &Code<'a>, function: Node<'a>) -> Vec<Node<'a>> {
+        let widen = |parts: Vec<Node<'a>>| -> Vec<_> {
+            parts.into_iter().flat_map(|part| origin(code, function, part).subtree()).take(SHORT).collect()
         };
-        // It is the function's input, its object's state or its own tally, and not a reading of the world.
-        let is_own = parts.iter().any(|(part, act)| match act {
-            Act::Name => code.has_parameter(function, part.text()) || is_item(code, *part),
-            _ => matches!(act, Act::This) || code.number(*part) == Some(0.0),
-        });
-        let whole = code.named_function_of(self.comparison).map_or(function, |(named, _)| named);
-        let name = self.limit.text();
-        let function_name = code.name(whole).unwrap_or_default();
-        // Tests cannot choose what a private function is given.
-        let is_named = code.name(self.limit).is_some_and(is_upper_case) && !function_name.starts_with('_')
-            || BOUNDS.is_in(name);
-        let is_plumbing = PLUMBING.is_in(name) || Vocabulary("repr log debug").is_in(function_name);
-        let settles = whole.subtree().len() <= SHORT && is_named && picks_a_value(code, whole, user, act);
-        let is_counted = parts.iter().any(|(part, _)| code.is_length(*part));
-        let turns_away = match (act, ending(code, user, act)) {
-            (_, Some(Act::Raise(_))) => true,
-            _ if is_plumbing || gathers(code, whole, self.quantity) => return false,
-            (Act::If { then, .. }, _) if refuses(code, then) && !resets(code, then, self.quantity) => true,
-            (Act::If { .. }, Some(Act::Return(value))) if is_counted && BOUNDS.is_in(name) => {
-                settles || value.is_none_or(|value| code.literal(value).is_some())
-            }
-            _ => RETRIES.is_in(name),
+        widen(widen(self.quantity.subtree().take(SHORT).collect()))
+    }
+
+    /// Whether a short branch hands an error to its caller: it speaks of one, or returns words about the limit.
+    fn reports(self, code: &Code<'a>, act: Act<'a>) -> bool {
+        let Act::If { then, .. } = act else { return false };
+        let has = |is: fn(Act) -> bool, node| code.within(node).any(|(_, act)| is(act));
+        let tells = |deed: Node<'a>| {
+            let mut leaves = deed.subtree().filter(|part| part.subtree().len() == 1);
+            let quotes = |it| code.around_locally(it).any(|(_, act)| matches!(act, Act::Interpolation));
+            leaves.any(|leaf| REFUSALS.is_in(leaf.text()))
+                || matches!(code.act(deed), Act::Return(_)) && code.mentions(deed, self.limit).any(quotes)
         };
-        let is_exact = !calls(MEASURES) && !parts.iter().any(is_coordinate);
-        !calls(CLOCKS) && (turns_away || settles && (is_own || is_counted) && is_exact)
+        let mut deeds = code.statements(then).into_iter().map(|statement| code.deed(statement));
+        then.subtree().len() <= BRIEF
+            && !has(|act| matches!(act, Act::If { .. }), then)
+            && !then
+                .subtree()
+                .any(|part| code.sliced(part).is_some() && code.mentions(part, self.limit).next().is_some())
+            && !resets(code, then, self.quantity)
+            && deeds.any(|deed| !logs(code, deed) && tells(deed))
     }
 }
 
-/// Whether the comparison decides a result. One that chooses between two ways of working only tunes the work.
-fn picks_a_value<'a>(code: &Code<'a>, function: Node<'a>, user: Node<'a>, act: Act<'a>) -> bool {
+fn logs<'a>(code: &Code<'a>, deed: Node<'a>) -> bool {
+    let last = if let Act::Logic { right, .. } = code.act(deed) { right } else { deed };
+    code.call(last)
+        .is_some_and(|call| LOGGERS.is_in(call.callee_text()) || call.receiver_text().ends_with("log"))
+}
+
+fn raises<'a>(code: &Code<'a>, user: Node<'a>, act: Act<'a>) -> bool {
+    matches!(ending(code, user, act), Some(Act::Raise(_)))
+}
+
+/// Whether the comparison picks a value. One that picks between two ways of working only tunes the work.
+fn gives<'a>(code: &Code<'a>, user: Node<'a>, act: Act<'a>) -> bool {
     match act {
-        Act::If { then, .. } => {
-            let is_plain =
-                !code.within(then).any(|(_, act)| matches!(act, Act::Call { .. } | Act::If { .. }));
-            let gives = code.leaves(then) || !matches!(code.act(then), Act::Block);
-            is_plain && (gives || code.statements(then).len() == 1) || function.subtree().len() <= SHORT / 2
+        // A choice that is not a statement is a value.
+        Act::If { .. }
+            if !matches!(code.act(code.user(user).0), Act::Block | Act::If { .. } | Act::Other) =>
+        {
+            true
         }
-        Act::Function { .. } => true,
-        _ => code.is_main_work(user),
+        Act::If { then, .. } => match code.statements(then)[..] {
+            [only] => matches!(code.act(code.deed(only)), Act::Return(_) | Act::Assign { .. }),
+            [.., last] => matches!(code.act(last), Act::Return(Some(_))),
+            [] => false,
+        },
+        // A block gives its last expression, in some languages.
+        _ => matches!(act, Act::Return(_) | Act::Function { .. } | Act::Filter(_) | Act::Block),
     }
+}
+
+/// Whether the branch returns another limit, which is the end of the scale that the function converts to.
+fn saturates<'a>(code: &Code<'a>, act: Act<'a>) -> bool {
+    let Act::If { then, .. } = act else { return false };
+    code.within(then).any(|(_, act)| {
+        matches!(act, Act::Return(Some(value)) if code.name(value).is_some_and(|it| is_upper_case(it) && BOUNDS.is_in(it)))
+    })
+}
+
+fn is_coordinate<'a>(code: &Code<'a>, node: Node<'a>) -> bool {
+    let is_compound = |name| matches!(code.act(node), Act::Member { .. }) || words(name).nth(1).is_some();
+    code.name(node).is_some_and(|name| AXES.ends(name) && is_compound(name))
 }
 
 /// Whether the quantity is the length of a list that the function is filling, so that the limit only says when to stop.
@@ -144,25 +221,9 @@ fn gathers<'a>(code: &Code<'a>, function: Node<'a>, quantity: Node<'a>) -> bool 
     })
 }
 
-/// Whether a short branch with no choice of its own speaks of an error.
-fn refuses<'a>(code: &Code<'a>, branch: Node<'a>) -> bool {
-    let mut leaves = branch.subtree().filter(|part| part.subtree().len() == 1);
-    branch.subtree().len() <= SHORT / 2
-        && !code.within(branch).any(|(_, act)| matches!(act, Act::If { .. }))
-        && leaves.any(|leaf| REFUSALS.is_in(leaf.text()))
-}
-
 /// Whether a branch puts the quantity right, and goes on.
 fn resets<'a>(code: &Code<'a>, branch: Node<'a>, quantity: Node<'a>) -> bool {
     !code.leaves(branch) && code.mentions(branch, quantity).any(|mention| code.is_assigned(mention))
-}
-
-/// Whether it is the variable of a loop, or of a comprehension, that it stands in.
-fn is_item<'a>(code: &Code<'a>, name: Node<'a>) -> bool {
-    code.around_locally(name).any(|(outer, act)| match act {
-        Act::Loop { over: Some(_), .. } => outer.first_named().is_some_and(|item| item.text() == name.text()),
-        _ => matches!(act, Act::Filter(_)),
-    })
 }
 
 /// The last thing that the branch of a choice does, or the raise that is its only alternative.
@@ -180,7 +241,9 @@ fn ending<'a>(code: &Code<'a>, choice: Node<'a>, act: Act<'a>) -> Option<Act<'a>
 fn clamps<'a>(code: &Code<'a>, choice: Node<'a>, deed: Node<'a>, limit: Node<'a>, other: Node<'a>) -> bool {
     let is_either = |node: Node<'a>| [limit.text(), other.text()].contains(&code.bare(node).text());
     let result = match code.act(deed) {
-        Act::Assign { target, value, .. } if target.text() == other.text() => return is_either(value),
+        Act::Assign { target, value, .. } if target.text() == other.text() && is_either(value) => {
+            return true;
+        }
         Act::Assign { value, .. } | Act::Return(Some(value)) => value,
         _ => deed,
     };

@@ -10,9 +10,8 @@ use super::Examined;
 use super::outline::{Kind, Unit};
 use super::words::{Id, id, module_name};
 
-/// How many uses are followed back from one function, and how far. Past either, any test may reach it.
-const MOST_USES: usize = 3000;
-const MOST_CALLS_DEEP: usize = 6;
+/// How many definitions of one name are looked at.
+const MOST_NAMESAKES: usize = 3000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
@@ -77,7 +76,7 @@ impl<'a> World<'a> {
     }
 
     pub fn places(&self, name: Id) -> impl Iterator<Item = Place> {
-        self.definitions.get(name).take(MOST_USES)
+        self.definitions.get(name).take(MOST_NAMESAKES)
     }
 
     /// The definitions of a name that a file can be seen to know of.
@@ -138,7 +137,7 @@ impl<'a> World<'a> {
     }
 
     /// Whether a use of the name may be of this definition, and not of one of its namesakes.
-    fn may_mean(&self, user: Place, meant: Place, namesakes: &[Place]) -> bool {
+    pub fn may_mean(&self, user: Place, meant: Place, namesakes: &[Place]) -> bool {
         let (using, class) = (self.unit(user), self.unit(meant).class);
         let is_heir = |heir: Id| {
             class.is_some_and(|class| self.bases.get(&heir).is_some_and(|bases| bases.contains(&class)))
@@ -154,52 +153,6 @@ impl<'a> World<'a> {
         }
         self.knows(user.file, meant)
             || using.kind != Kind::Source && !rivals.any(|rival| self.knows(user.file, rival))
-    }
-
-    /// Whether some test that reaches a function, or the code that the test shares, passes `accepts`.
-    pub fn is_reached(&self, target: Place, accepts: impl Fn(&Unit) -> bool) -> bool {
-        let (mut seen, mut level) = (HashSet::from_iter([target]), vec![target]);
-        let mut followed = 0;
-        for _ in 0..MOST_CALLS_DEEP {
-            for place in std::mem::take(&mut level) {
-                let unit = self.unit(place);
-                let Some(name) = unit.name else { continue };
-                let namesakes: Vec<_> =
-                    self.definitions.get(name).filter(|other| *other != place).take(32).collect();
-                for user in self.uses(name) {
-                    followed += 1 + namesakes.len() / 4;
-                    if followed > MOST_USES {
-                        return true;
-                    }
-                    if seen.contains(&user) || !self.may_mean(user, place, &namesakes) {
-                        continue;
-                    }
-                    if self.tested_by(user, &accepts) {
-                        return true;
-                    }
-                    seen.insert(user);
-                    level.push(user);
-                }
-            }
-        }
-        level.iter().any(|place| self.unit(*place).kind == Kind::Source)
-    }
-
-    fn tested_by(&self, place: Place, accepts: impl Fn(&Unit) -> bool) -> bool {
-        let (unit, beside) = (self.unit(place), &self.files[place.file as usize].facts.outline.units);
-        match unit.kind {
-            Kind::Source | Kind::Skipped => false,
-            // What has no name runs before every test of its file.
-            Kind::Support if unit.name.is_none() => {
-                beside.iter().any(|other| other.kind != Kind::Skipped && accepts(other))
-            }
-            Kind::Support | Kind::Test => {
-                let is_shared = |other: &&Unit| {
-                    other.kind == Kind::Support && other.name.is_none_or(|name| unit.mentions(name))
-                };
-                accepts(unit) || beside.iter().filter(is_shared).any(accepts)
-            }
-        }
     }
 }
 
