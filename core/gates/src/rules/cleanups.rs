@@ -23,7 +23,7 @@ const STALE: Vocabulary = Vocabulary(
 const QUALIFIERS: Vocabulary = Vocabulary("maybe do run auto try perform check and");
 const REMOVALS: Vocabulary = Vocabulary(
     "pop popitem popleft remove delete del discard clear splice shift unlink rm rmtree rmdir truncate drain \
-     evict drop destroy",
+     evict drop destroy heappop",
 );
 const FILE_REMOVALS: Vocabulary = Vocabulary("unlink rm rmtree rmdir");
 const EXISTENCE: Vocabulary = Vocabulary("has exists contains includes hasattr isinstance get empty len");
