@@ -53,6 +53,8 @@ const LISTENER: Resource = Resource {
     ],
 };
 
+const HANDLER: Resource = Resource { noun: "handler", hold: Hold::Listener, releases: &["removeHandler"] };
+
 const FILE_MODULES: [&str; 11] =
     ["builtins", "io", "os", "codecs", "gzip", "bz2", "lzma", "tarfile", "shelve", "dbm", "wave"];
 const DATABASES: [&str; 10] = [
@@ -101,6 +103,7 @@ pub fn resource(callee: &Callee) -> Option<&'static Resource> {
         "Observer" if is_from(&["watchdog"]) => &WATCHER,
         _ if callee.receiver.is_empty() => return None,
         "acquire" => &LOCK,
+        "addHandler" if callee.arguments == 1 => &HANDLER,
         "subscribe" | "add_listener" | "add_event_listener" | "add_observer" if callee.arguments > 0 => {
             &LISTENER
         }

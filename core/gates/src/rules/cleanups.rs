@@ -79,6 +79,13 @@ fn naming(name: &str) -> Naming {
     }
 }
 
+/// Whether a function's name gives this as its condition, as `clear_if_paid` does `paid`.
+fn is_stated(function: &str, flag: &str) -> bool {
+    let mut stated = words(function).skip_while(|word| !word.eq_ignore_ascii_case("if")).skip(1);
+    stated.next().zip(words(flag).last()).is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
+        && !Vocabulary("exists present set open empty").ends(flag)
+}
+
 pub fn is_cleanup(name: &str) -> bool {
     naming(name) >= Naming::Tidying
 }
@@ -96,7 +103,7 @@ fn has_policy<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> bool {
             || deletes_by_range(code, node, code.call(node).is_some_and(|call| REMOVALS.starts(call.name)))
             || matches!(code.act(node), Act::Loop { over: Some(list), .. } if is_part(code, body, list))
             || code.call(node).is_some_and(|call| removes_a_file(call) && is_in_loop(code, node))
-            || code.name(node).is_some_and(|name| STATES.ends(name)) && is_asked(node)
+            || code.name(node).is_some_and(|it| STATES.ends(it) || is_stated(name, it)) && is_asked(node)
     };
     let is_age = |node: Node<'a>| {
         orderings(node).next().is_some() && AGES.is_in(node.text()) && is_in_loop(code, node)
@@ -124,13 +131,24 @@ pub fn examine(code: &Code, homes: &[u32]) -> Vec<Cleanup> {
         let is_step = || code.named_function_of(node).is_some_and(|(_, outer)| is_cleanup(outer));
         let removal = (has_policy(code, name, body) && !is_step()).then(|| removal(code, name, body))??;
         let is_triggered = body.subtree().len() <= BRIEF
-            && code.statements(body).into_iter().any(|statement| {
-                matches!(code.act(code.deed(statement)), Act::If { condition, .. } if decides(code, condition, ""))
+            && code.statements(body).into_iter().any(|statement| match code.act(code.deed(statement)) {
+                Act::If { condition, .. } => decides(code, condition, ""),
+                Act::Loop { condition: Some(condition), .. } => is_over_capacity(code, condition),
+                _ => false,
             });
         let message = format!("no test shows that `{}` keeps what it should not remove", code.place(node));
         Some(Cleanup { unit: homes[node.id()], removal, is_triggered, note: code.note(node, "", message) })
     });
     cleanups.collect()
+}
+
+/// Whether it is all that a loop asks, as in `while len(items) > limit`.
+fn is_over_capacity<'a>(code: &Code<'a>, condition: Node<'a>) -> bool {
+    code.links(code.bare(condition)).any(|(left, relation, right)| {
+        relation.is_ordering()
+            && Vocabulary("len length size").is_in(left.text())
+            && code.number(right) != Some(0.0)
+    })
 }
 
 /// How the code removes things under a condition, if it does.
@@ -303,8 +321,10 @@ fn decides<'a>(code: &Code<'a>, condition: Node<'a>, removal: &str) -> bool {
             }) && (!may_take_down || is_measure(node))
         }
         Act::Not(_) => seeks_empty,
-        Act::Name => STATES.ends(node.text()),
-        Act::Member { name, .. } => STATES.ends(name) && !removal.contains(node.text()),
+        Act::Name => STATES.ends(node.text()) || is_stated(name, node.text()),
+        Act::Member { name: field, .. } => {
+            (STATES.ends(field) || is_stated(name, field)) && !removal.contains(node.text())
+        }
         _ => false,
     })
 }

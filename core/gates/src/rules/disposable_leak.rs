@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::checks::origin;
 use super::code::{Call, Code};
 use super::handles::{is_field, is_local};
-use super::lifetimes::{Life, is_set_up, life, owner};
+use super::lifetimes::{Life, is_set_up, is_short, life, owner};
 use super::outline::Returns;
 use super::sources::{CALLBACKS, LAST_EVENTS, Source, is_finite, is_registered, source};
 use super::suspicion::Suspicion;
@@ -22,8 +22,8 @@ pub const GATE: Gate = Gate {
     help: "keep what it returns, and dispose of it when the subscriber is done",
     explanation: r#"Reports a call that returns the means to cancel a subscription, when that is dropped, or
 put in a variable that is never used. It knows `subscribe`, `onDid…` and `onWill…`, the editor's `register…`,
-the project's own `on…`, `watch…`, `create…` and the like that return a disposable or an unsubscribing
-function, and the events of a class that keeps its other subscriptions.
+the project's own functions that return a disposable, its `on…`, `watch…`, `create…` and the like that return an
+unsubscribing function, and the events of a class that keeps its other subscriptions.
 
 The listener can then never be removed. It keeps its owner alive, and goes on running after the owner is gone.
 
@@ -117,13 +117,29 @@ pub fn is_disposable<'a>(code: &Code<'a>, function: Node<'a>, declared: &str, va
         }
     };
     let declared = declared.trim_matches([':', ' ', '"']);
-    code.name(function).is_some_and(|name| subscribes(name) || MAKING.starts(name))
-        && (DISPOSABLES.ends(declared) || declared == "Subscription" || values.iter().any(undoes))
+    let declared = declared.strip_prefix("Promise<").and_then(|it| it.strip_suffix('>')).unwrap_or(declared);
+    // A function that is returned may be anything, so its maker's name must say that it subscribes.
+    let is_named_for_it = code.name(function).is_some_and(|name| subscribes(name) || MAKING.starts(name));
+    let is_object = |value: &Node<'a>| {
+        let value = origin(code, function, *value);
+        matches!(code.act(value), Act::Collection)
+            || code.call(value).is_some_and(|it| it.name.starts_with(char::is_uppercase))
+    };
+    DISPOSABLES.ends(declared)
+        || is_named_for_it && declared == "Subscription"
+        || values.iter().any(|value| (is_named_for_it || is_object(value)) && undoes(value))
 }
 
-pub fn examine(code: &Code) -> Vec<Dropped> {
+pub fn examine<'a>(code: &Code<'a>) -> Vec<Dropped> {
+    // Any function of the project may return one. In a long caller, its name must suggest that.
+    let may_make = |call: Call<'a>| {
+        MAKING.starts(call.name)
+            || matches!(code.act(code.user(call.node).0), Act::Discard(_))
+                && (code.is_imported(call.name) || code.defines(call.name))
+                && is_short(code, call.node)
+    };
     let calls = code.calls.iter().filter(|call| {
-        subscribes(call.name) || call.receiver.is_none() && MAKING.starts(call.name) || is_known(code, **call)
+        subscribes(call.name) || call.receiver.is_none() && may_make(**call) || is_known(code, **call)
     });
     calls.filter_map(|call| dropped(code, *call)).collect()
 }

@@ -14,7 +14,7 @@ const COMMON: Vocabulary = Vocabulary(
     "get set has from for with and make create build new parse format compute calculate render validate \
      normalize load save read write add remove find default max min all name value values items item text data \
      result length push append join split lower strip trim replace round map filter reduce error prototype module exports \
-     len range print isinstance console promise math",
+     len range print isinstance console promise math base sum count index key",
 );
 /// Any part of a file may use its logger.
 pub const LOGGERS: Vocabulary = Vocabulary("log logger debug");

@@ -11,8 +11,9 @@ use super::code::Code;
 use super::remarks::names_work;
 use super::words::{brief, is_upper_case, words};
 
-pub const MARKERS: [&str; 3] = ["TODO", COMPLAINT, "TBD"];
-const COMPLAINT: &str = "FIXME";
+pub const MARKERS: [&str; 3] = [ORDER, "FIXME", "TBD"];
+/// The other markers say by themselves that something is broken or open.
+const ORDER: &str = "TODO";
 /// A remark is read to the end of its first sentence, or of this many lines.
 const MOST_LINES: usize = 3;
 
@@ -33,7 +34,7 @@ pub fn markers(code: &Code) -> Vec<Note> {
             let line = first + at as u32;
             let below = (line + 1..).map_while(|next| code.comments_on(next, next).next());
             let later = text.lines().skip(at + 1).chain(below);
-            let is_complaint = marked.starts_with(COMPLAINT);
+            let is_complaint = MARKERS.iter().any(|marker| *marker != ORDER && marked.starts_with(marker));
             if names_work(&remark(marked, later), is_complaint) || is_in_hollow_function(line) {
                 let subject = brief(marked.trim_end_matches(['*', '/', '"', '\'']));
                 found.push(Note { line, message: format!("unfinished work: {subject}"), subject });

@@ -14,7 +14,7 @@ pub const GATE: Gate = Gate {
     explanation: r#"Reports a function that prunes, evicts, expires or purges under a condition, when no test that
 reaches it asserts that something is still there afterwards or that nothing was removed. It may thin out a
 collection, a folder or a table. A function with a vaguer name, such as `cleanup`, `trim_history` or `remove_files`,
-counts only if an age, a size or the state of each item decides what goes, or if it picks files.
+counts only if an age, a size, the state of each item or a flag in its name decides what goes, or if it picks files.
 
 Tests of cleanup tend to check that the stale entry goes. They still pass when everything goes. Where
 one condition triggers the whole of a short cleanup, a test that is seen to meet it does not count.

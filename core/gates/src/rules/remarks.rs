@@ -69,7 +69,7 @@ const GLANCE: usize = 9;
 /// The most words of a remark that is only a heading for the work.
 const HEADING: usize = 5;
 
-/// `is_complaint` if the marker itself says that something is broken.
+/// `is_complaint` if the marker itself says that something is broken or open.
 pub fn names_work(remark: &str, is_complaint: bool) -> bool {
     let said: Vec<_> = words(remark).collect();
     let is_tag = |word: &str| {
