@@ -26,6 +26,8 @@ const GENERATED_FOLDER: &str = "__generated__";
 const GENERATED_STEMS: [&str; 7] = ["_pb2", "_pb2_grpc", "_pb", ".generated", ".gen", ".umd", ".bundle"];
 /// Nobody writes a line this long that is also full of statements.
 const MINIFIED_LINE: usize = 500;
+/// Nobody writes this much in one file.
+const BUNDLE_BYTES: usize = 500_000;
 /// Within so many lines, a bundler has signed what it builds.
 const PREAMBLE: usize = 10;
 /// The most lines of its own helpers that a compiler puts before its mark.
@@ -220,6 +222,7 @@ fn is_bundle(source: &str) -> bool {
         ["copyright", "license", "(c)"].iter().any(|word| banner.contains(word)),
         banner.split(|letter: char| letter.is_whitespace() || letter == '@').any(is_release),
         code.contains("define.amd"),
+        code.len() > BUNDLE_BYTES,
     ];
     code.starts_with([';', '(', '!'])
         && code.trim_start_matches([';', '(', '!', ' ']).starts_with("function")

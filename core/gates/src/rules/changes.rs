@@ -45,8 +45,10 @@ pub fn may_change<'a>(code: &Code<'a>, earlier: &Atom<'a>, later: &Atom<'a>) -> 
 }
 
 fn reads_content<'a>(code: &Code<'a>, atom: &Atom<'a>) -> bool {
-    let is_plain = |node| matches!(code.act(node), Act::Name | Act::Member { .. } | Act::TypeOf);
-    !is_plain(atom.subject)
+    let is_plain = matches!(code.act(atom.subject), Act::Name | Act::Member { .. } | Act::TypeOf);
+    let looks_inside = |(_, act)| matches!(act, Act::Index { .. } | Act::Call { .. });
+    !is_plain
+        || code.within(atom.subject).any(looks_inside)
         || match (atom.topic.aspect, atom.test) {
             (Aspect::Membership(_), _) => true,
             (Aspect::Excess(_), Test::Against(relation, _)) => {

@@ -177,8 +177,13 @@ fn removal<'a>(code: &Code<'a>, name: &str, body: Node<'a>) -> Option<Removal> {
                 let is_taken = !is_pruning
                     && matches!(code.act(code.user(node).0), Act::Assign { .. })
                     && call.name.starts_with("pop");
+                // Nothing is lost from a list that the function has only just written out.
+                let is_draft = call.receiver.is_some_and(|list| {
+                    matches!(code.act(origin(code, body, list)), Act::Collection | Act::Literal(_))
+                });
                 is_helper
                     || !is_taken
+                        && !is_draft
                         && if call.receiver.is_some() { REMOVALS } else { FILE_REMOVALS }.starts(call.name)
             }),
             Act::Assign { target, value, .. } if matches!(code.act(target), Act::Name) => {

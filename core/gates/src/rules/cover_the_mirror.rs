@@ -217,8 +217,8 @@ fn left_in<'a>(code: &Code<'a>, target: Node<'a>, call: Call<'a>, resource: &Res
     match resource.hold {
         // An observer goes with the element that it watches, and an heir is often that element.
         Hold::Running if call.name.ends_with("Observer") && !is_outlived && (is_heir || !is_field) => None,
-        // It goes off once, so only an owner that ends has to cancel it.
-        Hold::Running if call.name == "Timer" && !is_outlived => None,
+        // It goes off once, so only an owner that keeps it, and ends, has to cancel it.
+        Hold::Running if call.name == "Timer" && !(is_outlived && is_field) => None,
         // Its own callback may stop it.
         Hold::Running => (!code.calls_in(call.node).any(|it| resource.releases.contains(&it.name)))
             .then_some(is_outlived || is_meant_to_end),

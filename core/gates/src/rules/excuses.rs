@@ -1,5 +1,7 @@
 //! Signs that a swallowed failure is meant, or is dealt with.
 
+use std::iter::successors;
+
 use claimant_syntax::Node;
 use claimant_syntax::conduct::{Act, Literal};
 
@@ -24,6 +26,8 @@ const INSTRUMENTS: Vocabulary = Vocabulary("telemetry metric metrics statsd trac
 const WALKS: Vocabulary = Vocabulary("stat lstat access readdir opendir listdir scandir readlink");
 /// So many calls show what a block is about.
 const FIRST_CALLS: usize = 2;
+/// An error so few statements after a handler shows that the guarded step was part of giving up.
+const LAST_STEPS: usize = 2;
 
 pub fn is_excused<'a>(code: &Code<'a>, handler: &Swallowed<'a>, loss: Loss) -> bool {
     let is_meant = match loss {
@@ -143,7 +147,8 @@ fn tells_outcome<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
         || PREDICATES.ends(function)
 }
 
-/// Whether the code goes another way after a failure: it skips what follows, or tests what it did not get.
+/// Whether the code goes another way after a failure: it skips what follows, tests what it did not get, or is
+/// about to fail anyway.
 fn is_dealt_with<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     let has_else = handler.node.next().is_some_and(|clause| clause.text().starts_with("else"));
     let Some(next) = handler.attempt.next().filter(|next| next.is_named()) else { return has_else };
@@ -153,7 +158,14 @@ fn is_dealt_with<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
             .any(|it| !matches!(code.act(code.user(it).0), Act::Member { .. })),
         _ => false,
     };
-    has_else || handler.goes_on && code.within(handler.guarded).any(tests_result)
+    let later = successors(Some(next), |step| step.next());
+    // Some frameworks also raise to redirect.
+    let is_error = |step| {
+        matches!(code.act(code.deed(step)), Act::Raise(_))
+            && code.calls_in(step).next().is_some_and(|made| Vocabulary("error exception").ends(made.name))
+    };
+    let fails_anyway = || later.take(LAST_STEPS).any(is_error);
+    has_else || handler.goes_on && (code.within(handler.guarded).any(tests_result) || fails_anyway())
 }
 
 /// Whether success leaves the function or the loop, so that failure goes on to another attempt or to an error.

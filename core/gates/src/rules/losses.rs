@@ -178,7 +178,10 @@ fn requests<'a>(code: &Code<'a>, handler: &Swallowed<'a>, call: Call<'a>) -> boo
     } else {
         let is_misused =
             || is_rescued && !is_effect(code, handler, call) && is_trusted(code, handler.attempt);
-        asks && (is_main && handler.is_brief() || is_misused())
+        // An error that is named may be expected of another step.
+        let is_its_error =
+            handler.is_broad || code.statements(handler.guarded).len() == 1 || handler.default.is_some();
+        asks && (is_main && handler.is_brief() && is_its_error || is_misused())
     }
 }
 
