@@ -17,7 +17,7 @@ FUNCTIONS = {
     "typescript": ("function_declaration", "function_expression", "method_definition", "arrow_function"),
 }
 SUFFIXES = {"python": (".py",), "typescript": (".ts", ".tsx", ".js")}
-TEST = re.compile(r"(^|/)(t|tests?|__tests__|testing|testsuite|ropetest)/|\.(test|spec)\.|tests?\.py$")
+TEST = re.compile(r"(^|/)(t|_?tests?|__tests__|testing|testsuite|ropetest)/|\.(test|spec)\.|tests?\.py$")
 NOT_SHIPPED = re.compile(
     r"(^|/)(\.\w+|docs|examples|demos|extras|maint|sites|benchmarks|_?vendor|node_modules|fixtures)/|\.d\.ts$"
 )
