@@ -63,15 +63,20 @@ pub fn check(
     let all_work =
         || adapters.fault().map_or(Ok(()), |_| Err(Problem::new("the gates need every adapter to work")));
     all_work()?;
-    let Sides { config, baseline, baseline_lead, present, base } =
-        Sides::open(workspace, adapters, &request.extent)?;
+    let mut surveyor = Surveyor::new(workspace, adapters)?;
+    // A hook nearly always has a change to judge, so the cache is read while git answers.
+    let is_hook = request.extent == Extent::Staged;
+    let (sides, _) = rayon::join(
+        || Sides::open(workspace, adapters, &request.extent),
+        || is_hook.then(|| surveyor.analyses()),
+    );
+    let Sides { config, baseline, baseline_lead, present, base } = sides?;
     let catalogue = Catalogue::of(adapters);
     let scope = Scope::new(workspace, &config, &catalogue, &request.gates, &request.paths)?;
     let beyond = &gather(&scope.gates)?;
-    let mut run =
-        Run { scope: &scope, catalogue: &catalogue, beyond, surveyor: Surveyor::new(workspace, adapters)? };
+    let mut run = Run { scope: &scope, catalogue: &catalogue, beyond, surveyor };
     let before = base.as_ref().map(|base| run.look(base, Role::Base)).transpose()?;
-    let role = if request.extent == Extent::Staged { Role::Index } else { Role::WorkingTree };
+    let role = if is_hook { Role::Index } else { Role::WorkingTree };
     let now = run.look(&present, role)?;
     run.surveyor.finish();
     all_work()?;

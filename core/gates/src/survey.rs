@@ -67,8 +67,7 @@ impl<'a> Surveyor<'a> {
         if let Some(survey) = basis.as_deref().and_then(|basis| self.recall(basis, role)) {
             return Ok(survey);
         }
-        let analyses = self.analyses.get_or_insert_with(|| Analyses::load(&self.cache, &self.program));
-        let (analyses, all_read) = analyses.of(state, &sources)?;
+        let (analyses, all_read) = self.analyses().of(state, &sources)?;
         let mut survey =
             Survey { alarms: judged(state, &sources, &analyses, evidence), left_out, ..Survey::default() };
         for (source, analysis) in sources.iter().zip(&analyses) {
@@ -86,6 +85,10 @@ impl<'a> Surveyor<'a> {
             self.remember(&basis, role, &survey);
         }
         Ok(survey)
+    }
+
+    pub fn analyses(&mut self) -> &mut Analyses {
+        self.analyses.get_or_insert_with(|| Analyses::load(&self.cache, &self.program))
     }
 
     /// Keeps what was learnt of each file.

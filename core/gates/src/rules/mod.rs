@@ -49,6 +49,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use claimant_contract::Span;
 use claimant_syntax::{Language, Modules, Tree};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::code::Code;
@@ -221,37 +222,45 @@ pub fn judge(files: &[Examined<'_>], evidence: &Evidence) -> Vec<Alarm> {
     let mut languages = BTreeMap::<_, Vec<_>>::new();
     files.iter().for_each(|file| languages.entry(file.language.name()).or_default().push(file));
     let mut alarms = trace_requirements::judge(files, evidence);
-    for world in languages.into_values().map(World::new) {
-        judge_language(&world, evidence, &mut alarms);
-    }
+    let worlds = languages.into_par_iter().map(|(_, files)| World::new(files));
+    alarms.par_extend(worlds.flat_map_iter(|world| judge_language(&world, evidence)));
     alarms
         .sort_by(|one, other| (&one.file, one.line, &one.gate).cmp(&(&other.file, other.line, &other.gate)));
     alarms
 }
 
-fn judge_language(world: &World, evidence: &Evidence, alarms: &mut Vec<Alarm>) {
-    let mut raise = |gate: &Gate, file: u32, notes: &mut dyn Iterator<Item = Note>| {
-        alarms.extend(notes.map(|Note { line, subject, message }| {
-            let (file, help) = (world.files[file as usize].path(), Some(gate.help.into()));
-            Alarm { gate: gate.name.into(), file, line, subject, message, help }
-        }));
+fn judge_language(world: &World, evidence: &Evidence) -> Vec<Alarm> {
+    let files = (0..world.files.len() as u32).into_par_iter();
+    let (limits, mut alarms): (_, Vec<_>) = rayon::join(
+        || boundary_tests::judge(world, evidence),
+        || files.flat_map_iter(|file| judge_file(world, file)).collect(),
+    );
+    alarms.extend(limits.into_iter().map(|(file, note)| alarm(world, &boundary_tests::GATE, file, note)));
+    alarms
+}
+
+fn alarm(world: &World, gate: &Gate, file: u32, Note { line, subject, message }: Note) -> Alarm {
+    let (file, help) = (world.files[file as usize].path(), Some(gate.help.into()));
+    Alarm { gate: gate.name.into(), file, line, subject, message, help }
+}
+
+fn judge_file(world: &World, file: u32) -> Vec<Alarm> {
+    let (examined, mut alarms) = (world.files[file as usize], Vec::new());
+    let mut raise = |gate: &Gate, notes: &mut dyn Iterator<Item = Note>| {
+        alarms.extend(notes.map(|note| alarm(world, gate, file, note)));
     };
-    for (file, note) in boundary_tests::judge(world, evidence) {
-        raise(&boundary_tests::GATE, file, &mut [note].into_iter());
+    raise(&pin_values::GATE, &mut pin_values::judge(world, file));
+    if examined.is_product() {
+        raise(&vestigial::GATE, &mut vestigial::judge(world, file));
+        raise(&dead_branch::GATE, &mut examined.facts.dead_branches.iter().cloned());
     }
-    for (file, facts) in (0..).zip(world.files.iter().map(|file| file.facts)) {
-        raise(&pin_values::GATE, file, &mut pin_values::judge(world, file));
-        if world.files[file as usize].is_product() {
-            raise(&vestigial::GATE, file, &mut vestigial::judge(world, file));
-            raise(&dead_branch::GATE, file, &mut facts.dead_branches.iter().cloned());
-        }
-        if world.files[file as usize].is_shipped() {
-            raise(&resource_leak::GATE, file, &mut facts.leaks.iter().cloned());
-            raise(&no_op_paths::GATE, file, &mut no_op_paths::judge(world, file));
-            raise(&cover_the_mirror::GATE, file, &mut cover_the_mirror::judge(world, file));
-            raise(&disposable_leak::GATE, file, &mut disposable_leak::judge(world, file));
-            raise(&silent_failure::GATE, file, &mut silent_failure::judge(world, file));
-            raise(&cohesion::GATE, file, &mut facts.split.iter().cloned());
-        }
+    if examined.is_shipped() {
+        raise(&resource_leak::GATE, &mut examined.facts.leaks.iter().cloned());
+        raise(&no_op_paths::GATE, &mut no_op_paths::judge(world, file));
+        raise(&cover_the_mirror::GATE, &mut cover_the_mirror::judge(world, file));
+        raise(&disposable_leak::GATE, &mut disposable_leak::judge(world, file));
+        raise(&silent_failure::GATE, &mut silent_failure::judge(world, file));
+        raise(&cohesion::GATE, &mut examined.facts.split.iter().cloned());
     }
+    alarms
 }

@@ -2,7 +2,7 @@
 //!
 //! Names are matched without types. Where that leaves a doubt, a test is taken to reach the code.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
@@ -21,8 +21,10 @@ pub struct Place {
 
 pub struct World<'a> {
     pub files: Vec<&'a Examined<'a>>,
+    /// The name of each file's module.
+    modules: Vec<Id>,
     definitions: Chains,
-    uses: OnceCell<Chains>,
+    uses: OnceLock<Chains>,
     bases: HashMap<Id, Vec<Id>>,
     heirs: HashMap<Id, Vec<Id>>,
     classes: HashSet<Id>,
@@ -64,7 +66,8 @@ impl<'a> World<'a> {
                 heirs.entry(base).or_default().push(class);
             }
         }
-        Self { files, definitions, uses: OnceCell::new(), bases, heirs, classes }
+        let modules = files.iter().map(|file| id(module_name(file.file))).collect();
+        Self { files, modules, definitions, uses: OnceLock::new(), bases, heirs, classes }
     }
 
     pub fn unit(&self, place: Place) -> &'a Unit {
@@ -122,7 +125,7 @@ impl<'a> World<'a> {
 
     /// Whether one file is the other, or names it in an import.
     pub fn imports(&self, file: u32, other: u32) -> bool {
-        file == other || self.has_imported(file, id(module_name(self.files[other as usize].file)))
+        file == other || self.has_imported(file, self.modules[other as usize])
     }
 
     fn has_imported(&self, file: u32, name: Id) -> bool {
