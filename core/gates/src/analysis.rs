@@ -20,6 +20,8 @@ const CACHE_ENTRY: &str = "gates";
 const VERSIONS_KEPT: usize = 3;
 /// So many files' texts are in memory at once.
 const BATCH: usize = 4096;
+/// To analyse one file again takes about as long as to write out so many, so a few wait for more.
+const WRITES_PER_ANALYSIS: usize = 1000;
 const MAX_SUBJECT: usize = 120;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -65,7 +67,8 @@ struct Kept {
 pub(crate) struct Analyses {
     kept: HashMap<Key, Vec<Kept>>,
     used: HashSet<String>,
-    has_changed: bool,
+    /// How many versions this run has met for the first time.
+    learnt: usize,
 }
 
 impl Analyses {
@@ -75,7 +78,7 @@ impl Analyses {
 
     /// Forgets the files that this run did not meet and that no longer `exist`.
     pub fn store(&mut self, cache: &Cache, program: &str, exists: impl Fn(&str) -> bool) {
-        if self.has_changed {
+        if self.learnt > self.kept.len() / WRITES_PER_ANALYSIS {
             self.kept.retain(|key, _| self.used.contains(&key.path) || exists(&key.path));
             // A cache that cannot be written only makes the next run slower.
             cache.store_compact(CACHE_ENTRY, program, &self.kept).ok();
@@ -151,7 +154,7 @@ impl Analyses {
         }
         kept.insert(0, Kept { versions, hash, analysis: analysis.clone() });
         kept.truncate(VERSIONS_KEPT);
-        self.has_changed = true;
+        self.learnt += 1;
     }
 }
 
