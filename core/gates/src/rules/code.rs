@@ -142,6 +142,10 @@ impl<'a> Code<'a> {
         self.around(node).take_while(|(_, act)| !matches!(act, Act::Function { .. }))
     }
 
+    pub fn functions_around(&self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        self.around(node).filter(|(_, act)| matches!(act, Act::Function { .. })).map(|(function, _)| function)
+    }
+
     pub fn function_of(&self, node: Node) -> Option<Node<'a>> {
         self.functions[node.id()]
     }

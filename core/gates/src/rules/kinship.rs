@@ -7,7 +7,7 @@ use claimant_syntax::conduct::{Act, Role};
 use foldhash::HashSet;
 
 use super::code::Code;
-use super::words::{Vocabulary, module_name, words};
+use super::words::{Vocabulary, has_stem, module_name, words};
 
 /// They say what a function does, and not what it is about.
 const COMMON: Vocabulary = Vocabulary(
@@ -40,12 +40,7 @@ impl Title {
     }
 
     fn is_in(&self, name: &str) -> bool {
-        words(name).any(|word| {
-            let begins = |subject: &String| {
-                word.get(..subject.len()).is_some_and(|it| it.eq_ignore_ascii_case(subject))
-            };
-            self.subjects.iter().any(begins)
-        })
+        self.subjects.iter().any(|subject| has_stem(name, subject))
     }
 }
 

@@ -51,7 +51,7 @@ pub enum Life {
 
 /// The class that a node is in, or else the outermost function, or else the file.
 pub fn owner<'a>(code: &Code<'a>, node: Node<'a>) -> Node<'a> {
-    code.class_of(node).or_else(|| functions_around(code, node).last()).unwrap_or(code.root)
+    code.class_of(node).or_else(|| code.functions_around(node).last()).unwrap_or(code.root)
 }
 
 /// The class or the record of methods that a node is in.
@@ -73,11 +73,7 @@ pub fn effect<'a>(code: &Code<'a>, node: Node<'a>) -> Option<Node<'a>> {
                 && is_short(code, node)
                 && code.class_of(node).is_none_or(|class| code.conduct.role(class) != Role::Singleton)
     };
-    functions_around(code, node).find(|function| code.call_given(*function).is_some_and(reruns))
-}
-
-fn functions_around<'a>(code: &Code<'a>, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-    code.around(node).filter(|(_, act)| matches!(act, Act::Function { .. })).map(|(function, _)| function)
+    code.functions_around(node).find(|function| code.call_given(*function).is_some_and(reruns))
 }
 
 /// Whether a node is in a function of so few steps that it is no side matter there.

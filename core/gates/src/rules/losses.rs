@@ -276,10 +276,9 @@ fn leaves_waiting<'a>(code: &Code<'a>, handler: &Swallowed<'a>) -> bool {
     let Some((body, _)) = handler.function(code) else { return false };
     let [_, .., last] = code.statements(handler.guarded)[..] else { return false };
     let is_reply = |call: Call<'a>| {
-        let mut scopes = code.around(call.node).filter(|(_, act)| matches!(act, Act::Function { .. }));
         call.receiver.is_none()
             && CONTINUATIONS.has(call.name)
-            && scopes.any(|(function, _)| code.has_parameter(function, call.name))
+            && code.functions_around(call.node).any(|function| code.has_parameter(function, call.name))
     };
     handler.is_broad
         && (!handler.goes_on || code.statements(body).last() == Some(&handler.attempt))

@@ -149,7 +149,6 @@ impl<'a> Bound<'a> {
     /// Whether a short branch hands an error to its caller: it speaks of one, or returns words about the limit.
     fn reports(self, code: &Code<'a>, act: Act<'a>) -> bool {
         let Act::If { then, .. } = act else { return false };
-        let has = |is: fn(Act) -> bool, node| code.within(node).any(|(_, act)| is(act));
         let tells = |deed: Node<'a>| {
             let mut leaves = deed.subtree().filter(|part| part.subtree().len() == 1);
             let quotes = |it| code.around_locally(it).any(|(_, act)| matches!(act, Act::Interpolation));
@@ -158,7 +157,7 @@ impl<'a> Bound<'a> {
         };
         let mut deeds = code.statements(then).into_iter().map(|statement| code.deed(statement));
         then.subtree().len() <= BRIEF
-            && !has(|act| matches!(act, Act::If { .. }), then)
+            && !code.within(then).any(|(_, act)| matches!(act, Act::If { .. }))
             && !then
                 .subtree()
                 .any(|part| code.sliced(part).is_some() && code.mentions(part, self.limit).next().is_some())

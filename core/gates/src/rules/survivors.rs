@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::checks::{assertions, origin};
 use super::cleanups::{SIZES, is_cleanup};
 use super::code::{Code, DEPTH};
-use super::words::words;
+use super::words::has_stem;
 
 /// How the words start that a test of cleanup is likely to have in its title.
 const TOPICS: [&str; 17] = [
@@ -71,10 +71,7 @@ pub fn shown<'a>(code: &Code<'a>, test: Node<'a>, title: &str) -> Shown {
     };
     let once = cleanup.filter(|_| code.calls_in(test).filter(|call| is_cleanup(call.name)).count() == 1);
     let supplied = once.map(|cleanup| supplied(code, test, cleanup));
-    let is_topic = |word: &str| {
-        TOPICS.iter().any(|topic| word.get(..topic.len()).is_some_and(|it| it.eq_ignore_ascii_case(topic)))
-    };
-    let speaks_of_cleanup = words(title).any(is_topic);
+    let speaks_of_cleanup = TOPICS.iter().any(|topic| has_stem(title, topic));
     let mut shown = Shown { speaks_of_cleanup, calls_cleanup: cleanup.is_some(), ..Shown::default() };
     for (node, assertion) in assertions(code, test) {
         shown.asserts = true;

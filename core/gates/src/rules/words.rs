@@ -68,6 +68,11 @@ pub fn is_upper_case(name: &str) -> bool {
     name.len() > 1 && !name.contains(char::is_lowercase) && name.contains(char::is_uppercase)
 }
 
+/// Whether some word of a name starts with a stem, in any case.
+pub fn has_stem(name: &str, stem: &str) -> bool {
+    words(name).any(|word| word.get(..stem.len()).is_some_and(|it| it.eq_ignore_ascii_case(stem)))
+}
+
 /// The name of the file, or of its folder where the file stands for that.
 pub fn module_name(file: &str) -> &str {
     let mut parts = file.rsplit('/').map(|part| part.split('.').next().unwrap_or(part));

@@ -1,6 +1,6 @@
 //! The files of one language, joined by the names that they use.
 //!
-//! Names are matched without types. Where that leaves a doubt, a test is taken to reach the code.
+//! Names are matched without types.
 
 use std::sync::OnceLock;
 
