@@ -37,8 +37,10 @@ pub fn is_excused<'a>(code: &Code<'a>, handler: &Swallowed<'a>, loss: Loss) -> b
         Loss::Job => is_declared_optional(code, handler) && !handler.calls.iter().any(is_parse),
         _ => false,
     };
+    // Any two words pass for a reason, so where data is lost it takes a waiver, which is counted and checked.
+    let loses_data = matches!(loss, Loss::Change | Loss::Stored);
     is_meant
-        || gives_reason(code, handler)
+        || !loses_data && gives_reason(code, handler)
         || is_best_effort(code, handler)
         || is_expected(code, handler)
         || tells_outcome(code, handler)

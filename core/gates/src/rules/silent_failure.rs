@@ -28,9 +28,10 @@ where the code shows what is lost. `.catch(() => {})` and `contextlib.suppress` 
 
 A broken system then looks healthy, and corrupt data looks like no data.
 
-A comment that says why excuses a handler. "Ignore errors" gives no reason, and excuses only a side step or a long
-block. It also leaves alone errors that are answers (a missing key, file or optional import, a text that is no
-URL), a null that is documented, functions that say whether they succeeded or are named like `try_parse`, a failure
+A comment that says why excuses a handler, unless something is saved or stored data is parsed: then only a waiver
+does. "Ignore errors" gives no reason, and excuses only a side step or a long block. It also leaves alone
+errors that are answers (a missing key, file or optional import, a text that is no URL), a null that is
+documented, functions that say whether they succeeded or are named like `try_parse`, a failure
 that the next lines deal with, an attempt that is followed by another, cleanup, caches, telemetry, questions about
 the machine, and examples, fixtures and scripts. A null that a caller tests for is an answer too, unless the function
 does nothing but load or request the data.
